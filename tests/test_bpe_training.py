@@ -1,3 +1,4 @@
+import contextlib
 import random
 import tracemalloc
 
@@ -101,17 +102,19 @@ def test_only_long_training_shows_progress(monkeypatch, capsys):
 @given(st.lists(st.text("ab '\n", max_size=12) | tricky_text), st.sampled_from(PATTERNS))
 def test_many_texts_are_never_joined(texts, pattern):
     apart = train_quietly("<|cut|>".join(texts), 301, pattern, ["<|cut|>"])
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("tokenlab.bpe.fast.train.BLOCK_SIZE", 60)
+    with numpy_routes(), pytest.MonkeyPatch.context() as patch:
+        patch.setattr("tokenlab.bpe.fast.split.BLOCK_SIZE", 60)
         assert train_quietly(iter(texts), 300, pattern).merges == apart.merges
 
 
 def test_no_pair_is_counted_across_two_texts():
-    assert train_quietly(["a", "", "b", "a", "b", "cd"], 300).merges == [(b"c", b"d", 1)]
+    for route in (contextlib.nullcontext, numpy_routes):
+        with route():
+            assert train_quietly(["a", "", "b", "a", "b", "cd"], 300).merges == [(b"c", b"d", 1)]
 
 
 def test_many_texts_are_not_all_kept(monkeypatch):
-    monkeypatch.setattr("tokenlab.bpe.fast.train.BLOCK_SIZE", 20_000)
+    monkeypatch.setattr("tokenlab.bpe.fast.split.BLOCK_SIZE", 20_000)
     BPE.train("the imports", 257)
     tracemalloc.start()
     bpe = BPE.train((f"text {number} " * 2000 for number in range(400)), 260)

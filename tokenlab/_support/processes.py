@@ -8,6 +8,7 @@ import psutil
 
 _WANTS_A_CORE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP, psutil.STATUS_STOPPED)
 _LEAST_SHARE = 1 / 30  # of a core. A process that gets less is taken to be asleep.
+_SEARCH_SECONDS = 0.5
 
 
 def family(pid: int) -> list[psutil.Process]:
@@ -35,6 +36,8 @@ class Meter:
     def __init__(self, pid: int, is_free: Callable[[psutil.Process], bool] | None = None) -> None:
         self._pid, self._is_free = pid, is_free
         self._used: dict[int, float] = {}
+        self._family: list[psutil.Process] = []
+        self._search_at = 0.0
         self.memory = 0  # bytes, of the largest process
         self.restart()
 
@@ -45,7 +48,9 @@ class Meter:
     def read(self) -> None:
         now, charged, all_work, in_line = time.monotonic(), 0.0, 0.0, False
         self.memory = 0
-        for process in family(self._pid):
+        if now >= self._search_at:
+            self._family, self._search_at = family(self._pid), now + _SEARCH_SECONDS
+        for process in self._family:
             with suppress(psutil.Error), process.oneshot():
                 used = sum(process.cpu_times()[:2])
                 work, self._used[process.pid] = used - self._used.get(process.pid, 0), used
@@ -55,6 +60,8 @@ class Meter:
                 if not (self._is_free and self._is_free(process)):
                     charged += work
                     self.memory = max(self.memory, process.memory_info().rss)
+        if not all_work:  # a search reads every process, so it waits while the known ones work
+            self._search_at = now
         if self._read_at is not None:
             waited = 0 if in_line else min(now - self._read_at, 1)  # a laptop's lid may have closed
             self.worked += charged

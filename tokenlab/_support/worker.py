@@ -1,12 +1,14 @@
 """A second Python that runs jobs for this one. Only another process can be stopped for certain."""
 
 import _thread
+import io
 import os
 import pickle
 import signal
 import subprocess
 import sys
 import threading
+import time
 import uuid
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -28,6 +30,14 @@ class WorkerGone(Exception):
         super().__init__(exit_code)
         # As a system does when it runs out of memory. A crash gives another signal, or none.
         self.was_killed = exit_code in (-9, -signal.SIGTERM)
+
+
+class _Unhurried(io.FileIO):
+    """Lets messages gather. A check sends hundreds, and waking for each costs more than judging."""
+
+    def readinto(self, buffer: Any) -> int | None:
+        time.sleep(0.003)
+        return super().readinto(buffer)
 
 
 class Worker:
@@ -52,7 +62,10 @@ class Worker:
         )
         self.pid = self._process.pid
         self._messages: SimpleQueue[Any] = SimpleQueue()
-        arguments = (self._process.stdout, self._messages.put)
+        assert self._process.stdout
+        with self._process.stdout as pipe:
+            reader = io.BufferedReader(_Unhurried(os.dup(pipe.fileno())), buffer_size=1 << 16)
+        arguments = (reader, self._messages.put)
         threading.Thread(target=_read_all, args=arguments, daemon=True).start()
 
     def start(self, job: Job) -> None:

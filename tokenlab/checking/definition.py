@@ -56,6 +56,18 @@ class Evidence:
     finding: str = ""  # what the result shows; it is said after a pass
 
 
+@dataclass
+class Review:
+    """A review with slow groundwork that no answer changes. Marking lays it once for a class."""
+
+    decide: Callable[[Answer, Any], Outcome]
+    lay_groundwork: Callable[[], Any]
+    groundwork: Any = None
+
+    def __call__(self, answer: Answer) -> Outcome:
+        return self.decide(answer, self.groundwork or self.lay_groundwork())
+
+
 @dataclass(frozen=True)
 class Exercise:
     """The solution's docstring is the title, a blank line, and the task in Markdown."""

@@ -171,7 +171,7 @@ def _job(parcel: bytes, settings: _Settings, send: Send) -> None:
 
 def _saved_at(file: str) -> float:
     try:
-        return Path(file).stat().st_mtime
+        return os.path.getmtime(file)
     except OSError:
         return 0
 

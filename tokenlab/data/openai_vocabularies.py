@@ -25,7 +25,7 @@ _SAME_RANKS = {"r50k_base": "gpt2", "o200k_harmony": "o200k_base"}  # harmony ad
 # own borrow the characters from U+0100 on, which is how a space came to be written as Ġ.
 _INVISIBLE = [*range(33), *range(127, 161), 173]
 _SPELLING = {byte: 256 + place for place, byte in enumerate(_INVISIBLE)}
-_UNSPELLING = {letter: byte for byte, letter in _SPELLING.items()}
+_UNSPELLING = {_SPELLING.get(byte, byte): byte for byte in range(256)}
 
 
 def spell(token: bytes) -> str:

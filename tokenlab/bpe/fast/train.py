@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from tokenlab.bpe.fast import split
 from tokenlab.bpe.fast.linked_text import SHIFT, LinkedText
-from tokenlab.bpe.fast.split import BLOCK_SIZE, pieces_of_texts
 from tokenlab.bpe.plain import Merge
 from tokenlab.patterns import PATTERNS
 from tokenlab.patterns.splitting import split_to_bytes
@@ -24,12 +24,12 @@ MASK = (1 << SHIFT) - 1
 def count_pieces(texts: Iterable[str], pattern: str | None) -> Counter[bytes]:
     """Reads the texts once, and keeps only a batch of them in memory."""
     frequencies: Counter[bytes] = Counter()
-    if pattern is None or pattern not in PATTERNS.values():
-        for text in texts:
-            frequencies.update(split_to_bytes(text, pattern))
-        return frequencies
     for batch in _batches(texts):
-        pieces = pieces_of_texts(batch, pattern)
+        if not pattern or pattern not in PATTERNS.values() or sum(map(len, batch)) < split.SHORT_TEXT:
+            for text in batch:
+                frequencies.update(split_to_bytes(text, pattern))
+            continue
+        pieces = split.pieces_of_texts(batch, pattern)
         weights = np.repeat(np.bincount(pieces.word_order), pieces.per_word)
         totals = np.bincount(pieces.in_words, weights).astype(np.int64)
         for piece, total in zip(pieces.distinct.strings(), totals.tolist()):
@@ -42,7 +42,7 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
     for text in filter(None, texts):
         batch.append(text)
         size += len(text) + _COST_OF_A_TEXT
-        if size >= BLOCK_SIZE:
+        if size >= split.BLOCK_SIZE:
             yield batch
             batch, size = [], 0
     if batch:

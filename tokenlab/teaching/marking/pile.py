@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from joblib import cpu_count
 
 from tokenlab._support.progress_bar import progress_bar
-from tokenlab.checking.definition import known_exercises
+from tokenlab.checking.definition import Review, known_exercises
 from tokenlab.checking.judging import solve, usual_cases
 from tokenlab.teaching.marking import assignments
 from tokenlab.teaching.marking.hand_ins import HandIn
@@ -41,10 +42,10 @@ class Pile:
         """Whatever stops this, each hand-in is marked either in full or not at all."""
         waiting, stop = [marks for marks in self.marks if marks.is_waiting], Event()
         names = {name for marks in waiting if marks.assignment for name in marks.assignment.names}
-        solved = {name: _usual_results(name) for name in names}  # once, for the whole class
+        shared = {name: _shared_work(name) for name in names}
         with ThreadPoolExecutor(jobs or cpu_count()) as pool:
             try:
-                work = {pool.submit(self._run, m, solved, seconds, stop): m for m in waiting}
+                work = {pool.submit(self._run, m, shared, seconds, stop): m for m in waiting}
                 for done in progress_bar("Marking", as_completed(work), "file", 5, len(work)):
                     if error := done.exception():
                         work[done].failure = str(error) or type(error).__name__
@@ -55,20 +56,25 @@ class Pile:
                 stop.set()
                 pool.shutdown(cancel_futures=True)
 
-    def _run(self, marks: Marks, solved: dict[str, Any], seconds: float, stop: Event) -> Run:
+    def _run(self, marks: Marks, shared: dict[str, Any], seconds: float, stop: Event) -> Run:
         assert marks.assignment
         names, code = marks.assignment.names, marks.hand_in.texts("code")
         lessons = {known_exercises()[name].lesson for name in names}
         # No one can know the new inputs while writing the code, and yet a second run repeats them.
         paper = Paper(
-            lessons, {name: solved[name] for name in names}, marks.hand_in.digest, self._own_file
+            lessons, {name: shared[name] for name in names}, marks.hand_in.digest, self._own_file
         )
         run = Run(paper, needed_cells(code, self._demonstrations, names), seconds, stop)
         run.finish()
         return run
 
 
-def _usual_results(name: str) -> dict[str, Any]:
-    """Only a course's exercise is sure to have results that can be copied to another process."""
+def _shared_work(name: str) -> dict[str, Any]:
+    """The fields of an exercise that are worked out once, for the whole class."""
     exercise = known_exercises()[name]
-    return solve(exercise, usual_cases(exercise)) if exercise.lesson else {}
+    if not exercise.lesson:  # a teacher's may have results that cannot be copied to a process
+        return {}
+    fields: dict[str, Any] = {"solved": solve(exercise, usual_cases(exercise))}
+    if isinstance(review := exercise.review, Review):
+        fields["review"] = replace(review, groundwork=review.lay_groundwork())
+    return fields

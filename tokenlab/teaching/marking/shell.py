@@ -29,7 +29,7 @@ from tokenlab.teaching.own_exercises import load_exercises
 @dataclass(frozen=True)
 class Paper:
     lessons: set[str]  # the numbers of those that the exercises come from
-    solved: dict[str, Any]  # for each exercise that is set: the solution's usual results
+    shared: dict[str, Any]  # for each exercise that is set: the fields that are worked out already
     seed: str
     own_file: Path | None
 
@@ -72,8 +72,8 @@ class _Examiner:
         known = {each.name: each for number in paper.lessons for each in lesson_exercises(number)}
         known |= load_exercises(paper.own_file)
         self.exercises = {
-            name: replace(known[name], solved=solved, fresh_seed=paper.seed)
-            for name, solved in paper.solved.items()
+            name: replace(known[name], **fields, fresh_seed=paper.seed)
+            for name, fields in paper.shared.items()
         }
         self.marked: dict[str, tuple[Answer, Outcome]] = {}
         self.verdicts: dict[str, bool] = {}

@@ -1,12 +1,13 @@
 """Lesson 14, part 5: special tokens, and the learner's whole encoder against tiktoken."""
 
+from functools import cache
 from random import Random
 from typing import Any
 
 import regex
 
 from tokenlab import corpora
-from tokenlab.checking.definition import Answer, Outcome
+from tokenlab.checking.definition import Answer, Outcome, Review
 from tokenlab.checking.results import same, shown
 from tokenlab.checking.slips import first_difference
 from tokenlab.data.openai_vocabularies import SPECIAL_TOKENS, token_ids
@@ -23,6 +24,7 @@ from tokenlab.exercises.lessons.lesson14.part4_files import gpt4_file
 from tokenlab.tokenizing.loading import load
 
 Specials = dict[str, int]
+Encoded = tuple[str, Specials, list[int]]
 
 TRICKY = [
     "One, two, three, four.",
@@ -109,9 +111,15 @@ def _altered(real: Vocabulary) -> Vocabulary:
     return {token: id + 7 for token, id in real.items() if id < 5000} | {b"hedgehogs": 6000}
 
 
-def _real_texts() -> list[str]:
+@cache
+def _by_tiktoken() -> tuple[list[Encoded], int]:
+    """Texts with their special tokens and their ids, and how many of them are translations."""
     articles = [next(filter(None, each.passages)) for each in corpora.translations().values()]
-    return [corpora.prose()[:3000], corpora.code()[:3000], *articles]
+    real_texts = [corpora.prose()[:3000], corpora.code()[:3000], *articles]
+    trials = [(each, allowed) for each in TRICKY for allowed in ({}, SPECIAL_TOKENS["cl100k_base"])]
+    trials += [(each, {}) for each in real_texts]
+    encode = load("cl100k_base").encode
+    return [(each, allowed, encode(each, bool(allowed))) for each, allowed in trials], len(articles)
 
 
 def _differs(message: str, text: str, expected: list[int], yours: Any) -> Outcome:
@@ -119,8 +127,8 @@ def _differs(message: str, text: str, expected: list[int], yours: Any) -> Outcom
     return Outcome("not yet", f"{message} {first_difference(expected, yours)}".strip(), facts)
 
 
-def _against_tiktoken(encode: Answer) -> Outcome:
-    gpt4, specials = load("cl100k_base"), SPECIAL_TOKENS["cl100k_base"]
+def _against_tiktoken(encode: Answer, by_tiktoken: tuple[list[Encoded], int]) -> Outcome:
+    trials, translations = by_tiktoken
     entries = token_ids("cl100k_base")
     real = Large(gpt4_file().name, entries)
     altered = Large("a changed copy of GPT-4's vocabulary", _altered(entries))
@@ -141,10 +149,9 @@ def _against_tiktoken(encode: Answer) -> Outcome:
             )
             return _differs(message, sample, expected, yours)
 
-    trials = [(sample, allowed) for sample in TRICKY for allowed in ({}, specials)]
     count = 0
-    for sample, allowed in trials + [(sample, {}) for sample in _real_texts()]:
-        expected, yours = gpt4.encode(sample, bool(allowed)), encode(sample, real, allowed)
+    for sample, allowed, expected in trials:
+        yours = encode(sample, real, allowed)
         if not same(expected, yours):
             message = "With GPT-4's vocabulary, your ids differ from tiktoken's."
             return _differs(message, sample, expected, yours)
@@ -152,7 +159,7 @@ def _against_tiktoken(encode: Answer) -> Outcome:
     return Outcome(
         "passed",
         f"With GPT-4's real vocabulary, all {count:,} ids are the same as tiktoken's: on tricky "
-        f"text, Shakespeare, code, and {len(corpora.translations())} translations.",
+        f"text, Shakespeare, code, and {translations} translations.",
     )
 
 
@@ -175,7 +182,7 @@ def _by_parts(
     example=(("aa<s>a", {b"a": 0, b"aa": 1}, {"<s>": 9}), [1, 9, 0]),
     cases=[("a a", {b"a": 0, b" ": 1, b"a ": 2}, {})],
     generate=_whole_case,
-    review=_against_tiktoken,
+    review=Review(_against_tiktoken, _by_tiktoken),
     seconds=10,
     hint="Loop over the result of `separate_specials`. A part that is in `specials` adds one id. "
     "Any other part goes to `encode_text`.",

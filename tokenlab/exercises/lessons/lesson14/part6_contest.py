@@ -1,9 +1,10 @@
 """Lesson 14, part 6: beat GPT-4 in one language, on articles that were held out."""
 
+from functools import cache
 from typing import Any
 
 from tokenlab import corpora
-from tokenlab.checking.definition import Answer, Flag, Outcome
+from tokenlab.checking.definition import Answer, Flag, Outcome, Review
 from tokenlab.checking.results import shown
 from tokenlab.exercises.lessons.lesson14.part1_training import byte_tokens, learn_merges, step
 from tokenlab.exercises.lessons.lesson14.part2_encoding import Vocabulary, build_vocabulary
@@ -37,14 +38,23 @@ def _is_a_vocabulary(value: Any) -> bool:
     )
 
 
-def _against_gpt4(answer: Answer) -> Outcome:
-    result = answer(articles())
+@cache
+def _contests() -> dict[str, tuple[str, str, int]]:
+    """By language: the training text, the test text, and GPT-4's count of the test."""
+    training, contests = articles(), corpora.ByLanguage()
+    for language, test in articles(held_out=True).items():
+        contests[language] = training[language], test, len(load("GPT-4").encode(test))
+    return contests
+
+
+def _against_gpt4(answer: Answer, contests: dict[str, tuple[str, str, int]]) -> Outcome:
+    result = answer(corpora.ByLanguage({name: texts[0] for name, texts in contests.items()}))
     if not (isinstance(result, tuple | list) and len(result) == 2 and isinstance(result[0], str)):
         message = "Return two things: the name of the language, and then the vocabulary."
         return Outcome("not yet", message, {"Yours": shown(result)})
     language, vocabulary = result
     try:
-        training, test = articles()[language], articles(held_out=True)[language]
+        training, test, theirs = contests[language]
     except KeyError as error:
         return Outcome("not yet", error.args[0], kind="The language is unknown.")
     if not _is_a_vocabulary(vocabulary):
@@ -59,7 +69,7 @@ def _against_gpt4(answer: Answer) -> Outcome:
         flag = Flag.HELD_OUT if all(token in test.encode() for token in strays) else None
         return Outcome("not yet", message, {"Language": language, "Tokens": shown(strays)}, flag)
 
-    yours, theirs = len(encode_text(test, vocabulary)), len(load("GPT-4").encode(test))
+    yours = len(encode_text(test, vocabulary))
     facts = {
         "Language": language,
         "Yours": f"{yours:,} tokens, with {len(learned)} merges",
@@ -76,7 +86,7 @@ def _against_gpt4(answer: Answer) -> Outcome:
 
 @step(
     level="warm-up",
-    review=_against_gpt4,
+    review=Review(_against_gpt4, _contests),
     seconds=40,
     forbidden_module="tokenlab.bpe.tokenizer",
     hint="Cut `texts[language]` into pieces with `split_like_gpt4`. The helper from part 2 does "

@@ -10,7 +10,7 @@ from random import Random
 from typing import Any
 
 from tokenlab import corpora
-from tokenlab.checking.definition import Answer, Outcome
+from tokenlab.checking.definition import Answer, Outcome, Review
 from tokenlab.checking.results import same
 from tokenlab.checking.slips import first_difference
 from tokenlab.exercises.inputs import picks
@@ -194,19 +194,16 @@ def count_work(trainer: Answer, pieces: list[Piece], merge_count: int) -> int:
 
 
 @cache
-def _shakespeare() -> list[Piece]:
-    return [byte_tokens(piece) for piece in split_like_gpt4(corpora.prose()[:CHARACTERS])]
+def _our_run() -> tuple[list[Piece], _Run]:
+    pieces = [byte_tokens(piece) for piece in split_like_gpt4(corpora.prose()[:CHARACTERS])]
+    run = _measure(learn_merges_fast, pieces, MERGES)
+    return pieces, replace(run, merges=[(bytes(left), bytes(right)) for left, right in run.merges])
 
 
-@cache
-def _our_run() -> _Run:
-    return _measure(learn_merges_fast, _shakespeare(), MERGES)
-
-
-def _by_counted_work(trainer: Answer) -> Outcome:
-    ours = _our_run()
+def _by_counted_work(trainer: Answer, our_run: tuple[list[Piece], _Run]) -> Outcome:
+    pieces, ours = our_run
     limit = round(ALLOWANCE * ours.work)
-    yours = _measure(trainer, _shakespeare(), MERGES, limit)
+    yours = _measure(trainer, pieces, MERGES, limit)
     task = f"{MERGES} merges on {CHARACTERS:,} characters of Shakespeare"
     if yours.work > limit:
         message = (
@@ -218,7 +215,7 @@ def _by_counted_work(trainer: Answer) -> Outcome:
         difference = first_difference(ours.merges, yours.merges)
         return Outcome("not yet", f"Your {task} are not the right ones. {difference}".strip())
     # Any trainer could hide its work by turning the tokens into something else at the start.
-    if yours.look_ups - _measure(trainer, _shakespeare(), 1).look_ups < 10 * MERGES:
+    if yours.look_ups - _measure(trainer, pieces, 1).look_ups < 10 * MERGES:
         message = (
             "Your merges are right, but your work cannot be counted. Keep the tokens that you are "
             "given, and join them with +. Do not turn them into numbers, strings or new bytes."
@@ -241,7 +238,7 @@ def _with_a_stale_index(pieces: list[Piece], merge_count: int) -> list[Pair]:
     level="hard",
     example=(([[b"a", b"b", b"c"], [b"a", b"b"]], 5), [(b"a", b"b"), (b"ab", b"c")]),
     generate=training_case,
-    review=_by_counted_work,
+    review=Review(_by_counted_work, _our_run),
     seconds=20,
     hint="Before the loop, call `count_neighbours` and `index_pairs`. In each round, choose a "
     "pair. For each place in its set: join the pair, call `recount_piece`, store the new piece, "
