@@ -1,4 +1,5 @@
 import functools
+import gc
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -14,6 +15,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # each full collection walks through every vocabulary that is loaded
 
 
 @pytest.fixture(scope="session")

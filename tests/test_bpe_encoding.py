@@ -1,6 +1,4 @@
 import base64
-import contextlib
-import functools
 import hashlib
 import random
 
@@ -15,10 +13,12 @@ from tokenlab.bpe.fast import split as fast_split
 from tokenlab.bpe.fast.spans import Spans
 from tokenlab.data import openai_vocabularies
 from tokenlab.patterns import PATTERNS, split
-from tokenlab.tokenizing.tiktoken_adapter import tiktoken_encoding
 
-tiktoken_for = functools.cache(tiktoken_encoding)
 CODE_POINTS = [point for point in range(0x110000) if not 0xD800 <= point <= 0xDFFF]
+
+
+def tiktoken_for(name):
+    return load(name)._encoding  # tiktoken's own object, which is then built only once
 
 
 @pytest.mark.parametrize("name", ENCODINGS)
@@ -32,12 +32,14 @@ def test_same_ids_as_tiktoken_on_the_corpora(name, pretrained, all_corpora):
 @given(text=tricky_text)
 def test_same_ids_as_tiktoken_on_tricky_text(name, pretrained, text):
     ours, theirs = pretrained(name), tiktoken_for(name)
-    for route in (contextlib.nullcontext, numpy_routes):
-        with route():
-            for sample in (text, text * 20):
-                assert ours.encode(sample) == theirs.encode_ordinary(sample)
-                assert ours.encode(sample, True) == theirs.encode(sample, allowed_special="all")
-                assert ours.decode(ours.encode(sample)) == sample
+    for sample in (text, text * 20):
+        ids = theirs.encode_ordinary(sample)
+        assert ours.encode(sample) == ids and ours.decode(ids) == sample
+        assert ours.encode(sample, True) == theirs.encode(sample, allowed_special="all")
+        with numpy_routes():
+            assert ours.encode(sample) == ids
+    with numpy_routes():
+        assert ours.encode(text, True) == theirs.encode(text, allowed_special="all")
 
 
 @pytest.mark.parametrize("name", ["gpt2", "cl100k_base", "o200k_base"])

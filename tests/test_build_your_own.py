@@ -33,8 +33,8 @@ def vocabulary():
 def run_lesson(folder, answers):
     """Run the notebook with each step's code replaced. Returns each cell's output, by id."""
     notebook = nbformat.read(LESSON, 4)
-    # The sweep is slow, and depends on no answer.
-    notebook.cells = [cell for cell in notebook.cells if not cell.id.startswith("sweep")]
+    runs_no_answer = ("sweep", "work", "contest-search")  # nbval runs these
+    notebook.cells = [cell for cell in notebook.cells if not cell.id.startswith(runs_no_answer)]
     cells = {cell.id: cell for cell in notebook.cells}
     for name in STEPS:
         printed = re.search(r"(?s)```python\n(.*?)```", cells[f"{name}-solution"].source)[1]
@@ -127,6 +127,17 @@ def test_a_step_is_judged_with_right_earlier_steps_behind_it(body, capsys):
     assert feedback.passed and "Tried with our: byte_tokens. Yours did not pass" in feedback.plain
     assert not ours.ready(names["encode_text"])
     assert "Please solve step 1 first." in capsys.readouterr().out
+
+
+def test_a_part_does_not_judge_again_what_check_has_passed(monkeypatch):
+    names = learner()
+    assert ours.check(names["byte_tokens"]) and ours.check(names["encode_piece"])
+    assert ours.check(names["join_pair"])
+    with monkeypatch.context() as patch:
+        patch.delattr("tokenlab.checking.steps.run_guarded")
+        assert ours.ready(names["encode_piece"])
+    exec("def join_pair(tokens, pair):\n    return []", names)
+    assert not ours.ready(names["encode_piece"])
 
 
 def test_real_ids_and_a_loop_over_the_vocabulary_fail_at_step_7():

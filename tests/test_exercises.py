@@ -1,9 +1,7 @@
 """The course's exercises: their cells, their named mistakes, and mutants of their solutions."""
 
-import ast
 import dataclasses
 import functools
-import re
 import sys
 
 import nbformat
@@ -12,10 +10,11 @@ from mutants import Runaway, mutants, within_budget
 from samples import LESSONS, judged
 
 from authoring.written_cells import differing, write_cells
-from tokenlab import BPE, corpora
+from tokenlab import BPE, check, corpora
 from tokenlab.checking.definition import lesson_exercises
 from tokenlab.checking.judging import judge, solve, usual_cases
 from tokenlab.exercises import challenge
+from tokenlab.workbook.updating import read_lesson
 
 HOMES = {each.name: path for path in LESSONS for each in lesson_exercises(path.name[:2])}
 EXERCISES = {each.name: each for path in LESSONS for each in lesson_exercises(path.name[:2])}
@@ -52,34 +51,18 @@ def test_cells_that_were_cut_stay_out_until_they_are_asked_for():
 
 
 @functools.cache
-def lesson_names(path):
-    """What a learner has at hand: the set-up cell, and later imports, functions and constants."""
-    kept = [c for c in nbformat.read(path, 4).cells if "test" not in c.metadata.get("tags", [])]
-    cells = [c.source for c in kept if c.cell_type == "code"]
-    names = {}
-    exec(cells[0], names)
-    for node in ast.parse("\n".join(cells[1:])).body:
-        plain_function = isinstance(node, ast.FunctionDef) and not node.args.defaults
-        if plain_function or re.match(r"import |from |[A-Z_]+ = ['\"]", ast.unparse(node)):
-            exec(ast.unparse(node), names)
-    return names
+def cells_of(path):
+    return {cell.id: cell.source for cell in read_lesson(path).cells}
 
 
 @pytest.mark.parametrize("name", EXERCISES)
-def test_the_stub_is_not_attempted_and_the_printed_solution_passes_in_its_lesson(name):
-    cells = {cell.id: cell.source for cell in nbformat.read(HOMES[name], 4).cells}
-    if f"{name}-exercise" not in cells:
+def test_the_stub_is_not_attempted(name):
+    """test_grade.py runs each printed solution in its lesson."""
+    if not (stub := cells_of(HOMES[name]).get(f"{name}-exercise")):
         pytest.skip("it has been cut from its lesson")
-    results, names = [], lesson_names(HOMES[name])
-    names["check"] = lambda stub, verdict=None: results.append(judged(name, stub, verdict))
-    exec(cells[f"{name}-exercise"], names)
-    assert results.pop().status == "not attempted"
-    for each in lesson_exercises(HOMES[name].name[:2]):  # a solution may call an earlier one
-        printed = cells.get(f"{each.name}-solution", "```python\n```")
-        code = re.search(r"(?s)```python\n(.*?)```", printed)[1]
-        exec(code if each.name == name else code.partition("\ncheck(")[0], names)
-    feedback = results.pop() if results else judged(name, names[name])
-    assert feedback.passed, feedback
+    results = []
+    exec(stub, {"check": lambda *given, **named: results.append(check(*given, **named).status)})
+    assert results == ["not attempted"]
 
 
 @pytest.mark.parametrize("name", EXERCISES)
@@ -91,8 +74,9 @@ def test_an_exercise_has_an_example_and_generated_inputs_or_else_a_review(name):
 @pytest.mark.filterwarnings("ignore:divide by zero")
 @pytest.mark.parametrize("name", WITH_CASES)
 def test_each_usual_mistake_fails_and_gets_its_own_message(name):
-    for message, mistaken in EXERCISES[name].mistakes.items():
-        outcome = judged(name, lambda *case, mistaken=mistaken: mistaken(*case))
+    mistakes = {message: remembering(each) for message, each in EXERCISES[name].mistakes.items()}
+    for message, mistaken in mistakes.items():
+        outcome = judged(name, mistaken, mistakes=mistakes)
         assert (outcome.status, outcome.message) == ("not yet", message)
 
 
@@ -148,14 +132,15 @@ def test_mutants_expose_an_exercise_with_too_few_inputs():
 def test_the_evidence_decides_the_claim_or_bears_out_the_finding(name):
     exercise = EXERCISES[name]
     if exercise.needs_verdict:
-        statuses = [judged(name, exercise.solution, v).status for v in (None, True, False)]
+        solution = remembering(exercise.solution)
+        statuses = [judged(name, solution, v).status for v in (None, True, False)]
         assert statuses in (
             ["no verdict", "passed", "not yet"],
             ["no verdict", "not yet", "passed"],
         )
     else:
-        case = exercise.arguments(exercise.evidence.case)
-        assert exercise.evidence.holds(exercise.solution(*case))
+        ((trial, _),) = solve(exercise, [exercise.arguments(exercise.evidence.case)]).values()
+        assert exercise.evidence.holds(trial.yours)
 
 
 def test_what_bert_and_gpt2_owe_for_the_text_that_they_lose():

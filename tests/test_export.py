@@ -53,7 +53,7 @@ def test_no_sentence_refers_to_what_was_left_out(edition, tmp_path):
     assert export(edition, tmp_path, "--no-solutions", "--no-hints") == 0
     words = words_in(tmp_path)
     assert "NotImplementedError" in words
-    assert re.findall(r"(?i).*(?:\bsolutions?\b|the \W*hint|\bour function).*", words) == []
+    assert re.findall(r"(?i)(?:\bsolutions?\b|the \W*hint|\bour function).*", words) == []
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from typing import Any
 import nbformat
 
 from tokenlab.checking.definition import Exercise, ExerciseError, stub
+from tokenlab.checking.judging import solve
 from tokenlab.checking.printed import solution_code
 from tokenlab.checking.results import example_sentence
 from tokenlab.workbook.cells import folded
@@ -39,7 +40,8 @@ def _sources(exercise: Exercise, number: int) -> dict[str, str]:
     level = f" ({exercise.level})" if exercise.level else ""
     solution = solution_code(exercise.solution)
     if evidence and exercise.needs_verdict:
-        true = evidence.holds(exercise.solution(*exercise.arguments(evidence.case)))
+        ((trial, _),) = solve(exercise, [exercise.arguments(evidence.case)]).values()
+        true = evidence.holds(trial.yours)
         solution += f"\n\n\ncheck({name}, verdict={true})"
     finding = f"\n\n{evidence.finding}" if evidence and evidence.finding else ""
     return {

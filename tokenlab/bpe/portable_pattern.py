@@ -3,6 +3,7 @@
 import sys
 from functools import cache
 
+import numpy as np
 import regex
 
 _PART = regex.compile(
@@ -49,9 +50,14 @@ def _refusal(pattern: str, reason: str) -> ValueError:
     )
 
 
+def _every_character() -> str:
+    return np.arange(sys.maxunicode + 1, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+
+
 @cache
 def _spelled_class(one_character: str) -> str:
-    everything = "".join(map(chr, range(sys.maxunicode + 1)))
-    runs = regex.finditer(rf"(?:(?![\ud800-\udfff]){one_character})+", everything)
+    pattern, everything = regex.compile(f"(?:{one_character})+"), _every_character()
+    around_surrogates = [(0, 0xD800), (0xE000, len(everything))]
+    runs = (run for span in around_surrogates for run in pattern.finditer(everything, *span))
     members = "".join(rf"\x{{{run.start():X}}}-\x{{{run.end() - 1:X}}}" for run in runs)
     return f"[{members}]" if members else r"[^\s\S]"

@@ -4,6 +4,8 @@ import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from operator import is_
+from typing import Any
 
 from tokenlab.checking.calls import is_a_stub, names_used, notebook_of
 from tokenlab.checking.definition import (
@@ -17,8 +19,27 @@ from tokenlab.checking.definition import (
 from tokenlab.checking.guard import run_guarded
 from tokenlab.checking.judging import BORROWED, NOT_ATTEMPTED, Tell, judge
 
+_PASSED: dict[str, list[Any]] = {}  # each exercise's last right answer, and the code that it used
+
+
+def passes(exercise: Exercise, answer: Answer) -> bool:
+    """An answer that has just passed is not run again."""
+    parts, known = _parts(answer), _PASSED.get(exercise.name, [])
+    is_known = len(parts) == len(known) and all(map(is_, parts, known))
+    return is_known or assess(exercise, answer).passed
+
+
+def _parts(answer: Answer) -> list[Any]:
+    return [answer, *map(notebook_of(answer).get, sorted(names_used(answer)))]
+
 
 def assess(exercise: Exercise, answer: Answer, verdict: bool | None = None) -> Outcome:
+    outcome = _with_right_steps(exercise, answer, verdict)
+    _PASSED[exercise.name] = _parts(answer) if outcome.passed else []
+    return outcome
+
+
+def _with_right_steps(exercise: Exercise, answer: Answer, verdict: bool | None) -> Outcome:
     outcome = _assess(exercise, answer, verdict, {})
     if outcome.passed or outcome.flag == Flag.VERDICT:
         return outcome

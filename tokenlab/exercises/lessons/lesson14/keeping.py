@@ -17,9 +17,10 @@ from tokenlab.checking.calls import names_read, names_used, notebook_of
 from tokenlab.checking.definition import is_a_solution, lesson_exercises
 from tokenlab.checking.feedback import is_marking
 from tokenlab.checking.printed import solution_code
+from tokenlab.checking.steps import passes
 from tokenlab.exercises.lessons.lesson14 import module_text
 from tokenlab.exercises.lessons.lesson14.definitions import CannotStandAlone, definition
-from tokenlab.exercises.lessons.lesson14.readiness import all_ready, passes
+from tokenlab.exercises.lessons.lesson14.readiness import all_ready
 
 FILE, FAST = "my_tokenizer.py", "learn_merges_fast"
 NEEDED_STEPS = 16

@@ -1,13 +1,8 @@
 """Lesson 14's "Try it" cells run the learner's own steps, so they wait until those are right."""
 
-from operator import is_
-from typing import Any
-
-from tokenlab.checking.calls import names_used, notebook_of
-from tokenlab.checking.definition import Answer, Exercise, is_a_solution, lesson_exercises
-from tokenlab.checking.steps import assess, earlier_steps
-
-_PASSED: list[list[Any]] = []  # each step that has passed here, with all that it used
+from tokenlab.checking.calls import notebook_of
+from tokenlab.checking.definition import Answer, is_a_solution, lesson_exercises
+from tokenlab.checking.steps import earlier_steps, passes
 
 
 def ready(*functions: Answer) -> bool:
@@ -38,12 +33,3 @@ def all_ready(used: dict[str, Answer | None]) -> bool:
     elif borrowed:
         print(f"Using ours for: {', '.join(borrowed)}.")
     return not waiting
-
-
-def passes(step: Exercise, answer: Answer) -> bool:
-    parts = [answer, *map(notebook_of(answer).get, sorted(names_used(answer)))]
-    if not any(all(map(is_, parts, known)) for known in _PASSED):
-        if not assess(step, answer).passed:
-            return False
-        _PASSED.append(parts)
-    return True
