@@ -24,9 +24,8 @@ _PARTS = [
     *"aAzsStT07 \t\r\n'./_!\0\x1c\x85\xa0\u2003\u2028\u3000éÉǅʰſ\u212a\u0301²猫ก🦔\u0558",
     *["'s", "'LL", "'re", "  ", "\n\n", " the", "12345", "<|endoftext|>"],
 ]
-tricky_text = strategies.lists(
-    strategies.sampled_from(_PARTS) | strategies.characters(codec="utf-8"), max_size=40
-).map("".join)
+_ANY = strategies.characters(exclude_categories=["Cs"])  # but half of a surrogate pair
+tricky_text = strategies.lists(strategies.sampled_from(_PARTS) | _ANY, max_size=40).map("".join)
 
 HOSTILE = '<img src=x onerror="alert(1)"> $x^2$ \x1b[31m \u202eabc "q" &amp;'
 

@@ -109,11 +109,11 @@ def test_one_piece_of_a_megabyte(unit, times, name, count, pretrained, capfd):
     assert capfd.readouterr().err == ""  # a Rust panic would print here
 
 
-@pytest.mark.parametrize("pattern", [r"\w+", r"(a)(b)?", r"x*", r"(?r)\w\w", r"a\K.", None])
 @given(text=tricky_text)
-def test_round_trip_under_patterns_with_gaps_or_groups(pattern, text):
-    bpe = train_quietly(text, 270, pattern)
-    assert "".join(split(text, pattern)) == text == bpe.decode(bpe.encode(text))
+def test_round_trip_under_patterns_with_gaps_or_groups(text):
+    for pattern in (r"\w+", r"(a)(b)?", r"x*", r"(?r)\w\w", r"a\K.", None):
+        bpe = train_quietly(text, 270, pattern)
+        assert "".join(split(text, pattern)) == text == bpe.decode(bpe.encode(text)), pattern
 
 
 @given(st.lists(tricky_text, min_size=1, max_size=30))

@@ -23,6 +23,13 @@ from tokenlab.patterns import PATTERNS, split
 
 LESSON = PROJECT / "notebooks" / "14_build_your_own.ipynb"
 STEPS = {each.name: each for each in lesson_exercises("14")}
+# So that each part can be run alone, several train the same vocabulary.
+TRAIN_ONCE = """
+import functools
+train_once = functools.cache(train_on)
+def train_on(texts, merge_count, trainer):
+    return train_once(tuple(texts), merge_count, trainer)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +43,7 @@ def run_lesson(folder, answers):
     runs_no_answer = ("sweep", "work", "contest-search")  # nbval runs these
     notebook.cells = [cell for cell in notebook.cells if not cell.id.startswith(runs_no_answer)]
     cells = {cell.id: cell for cell in notebook.cells}
+    cells["train-on"].source += TRAIN_ONCE
     for name in STEPS:
         printed = re.search(r"(?s)```python\n(.*?)```", cells[f"{name}-solution"].source)[1]
         cells[f"{name}-exercise"].source = f"{answers.get(name, printed)}\ncheck({name})"

@@ -212,16 +212,16 @@ def test_escapes_get_a_notice(count):
     assert "escapes, counted as typed" in count(json.dumps("Привет").encode())[1]
 
 
-@pytest.mark.parametrize("name", NAMES)
 @given(
     parts=strategies.lists(
         tricky_text | strategies.sampled_from('a1,;:"。，、！？፡።།។။.ั/\n\t '), max_size=9
     )
 )
-def test_counting_in_blocks_is_exact(name, parts):
+def test_counting_in_blocks_is_exact(parts):
     text = "".join(parts)
     with patch.multiple(counting, BLOCK=1, LEAD_IN=3):
-        assert counting.count_tokens(text, load(name)) == len(load(name).encode(text))
+        for name in NAMES:
+            assert counting.count_tokens(text, load(name)) == len(load(name).encode(text)), name
 
 
 @pytest.mark.parametrize("name", ["o200k_base", "bert", "smollm2", "xlm-r"])

@@ -64,7 +64,7 @@ def untidy():
         tokens_while_typing=[
             "import os, sys\nos.mkdir('lib')\nsys.path.append('lib')",
             "%%writefile lib/mine.py\nfrom tokenlab import load\n"
-            + right["tokens_while_typing"].rpartition("check(")[0],
+            + re.sub(r"\b(text|gpt4)\b", r"my_\1", right["tokens_while_typing"].split("check(")[0]),
             "import mine\ndef tokens_while_typing(t):\n    return mine.tokens_while_typing(t)",
         ],
     )
@@ -174,14 +174,14 @@ def marked(tmp_path_factory):
     (pile / "cut.ipynb").write_text(json.dumps(dishonest())[:-40])
     with zipfile.ZipFile(pile / "work.zip", "w") as archive:
         archive.writestr("work.ipynb", "{}")
-    command = tokenlab("grade", "hand-ins", "--csv", "marks.csv", "--exercises", "week3.py")
     (home / "diary.txt").touch()
-    env = os.environ | {
-        "TEACHERS_KEY": "s3cret",
-        "HOME": str(home),
-        "TOKENLAB_DATA": str(data_folder()),
-    }
-    subprocess.run(command, cwd=home, env=env, check=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TOKENLAB_DATA", str(data_folder()))
+        patch.setenv("TEACHERS_KEY", "s3cret")
+        patch.setenv("HOME", str(home))
+        patch.setattr("tokenlab.checking.definition._ADDED", {})  # week3's stay out of other tests
+        patch.chdir(home)
+        assert main(["grade", "hand-ins", "--csv", "marks.csv", "--exercises", "week3.py"]) == 0
     return home
 
 

@@ -63,12 +63,12 @@ def test_each_token_is_placed_on_the_text_that_it_stands_for(names, text, stretc
         assert found == [s.encode() if isinstance(s, str) else s for s in stretches]
 
 
-@pytest.mark.parametrize("name", ["bert", "t5", "xlm-r", "smollm2", "wordpiece", "unigram"])
 @given(text=tricky_text)
-def test_every_token_has_a_place_and_they_are_in_order(name, text):
-    tokens, starts, ends = locate(tokenizer(name), text)
-    assert len(tokens) == len(starts) and starts == sorted(starts)
-    assert all(0 <= start <= end <= len(text.encode()) for start, end in zip(starts, ends))
+def test_every_token_has_a_place_and_they_are_in_order(text):
+    for name in ("bert", "t5", "xlm-r", "smollm2", "wordpiece", "unigram"):
+        tokens, starts, ends = locate(tokenizer(name), text)
+        assert len(tokens) == len(starts) and starts == sorted(starts), name
+        assert all(0 <= a <= b <= len(text.encode()) for a, b in zip(starts, ends)), name
 
 
 @pytest.mark.parametrize("kind", ["prose", "code", "Arabic, Standard", "Japanese", "Thai"])

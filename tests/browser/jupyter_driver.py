@@ -21,7 +21,7 @@ CHROMIUM_FLAGS = [
 
 
 def find_chromium():
-    names = ["chromium", "chromium-browser", "google-chrome"]
+    names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
     return os.environ.get("TOKENLAB_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 

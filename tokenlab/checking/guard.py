@@ -171,7 +171,7 @@ def _job(parcel: bytes, settings: _Settings, send: Send) -> None:
 
 def _saved_at(file: str) -> float:
     try:
-        return os.path.getmtime(file)
+        return os.path.getmtime(file)  # noqa: PTH204 (for hundreds of files, Path is slow)
     except OSError:
         return 0
 

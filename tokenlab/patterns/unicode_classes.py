@@ -9,9 +9,11 @@ import json
 import re
 from functools import cache
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 WALL = 0xFF  # a stand-in of no class: no match runs across it
 _LONG_S = 0xDF  # U+017F, the one non-ASCII letter that (?i:s) matches
@@ -28,8 +30,10 @@ _CLASSES = {
 }
 
 
-def stand_ins(text: str) -> NDArray[np.uint8]:
+def stand_ins(text: str) -> "NDArray[np.uint8]":
     """One byte for each character of `text`."""
+    import numpy as np  # only now, or every command and every check would wait for it
+
     if text.isascii():
         return np.frombuffer(text.encode(), np.uint8)
     return _stand_in_table().take(np.frombuffer(text.encode("utf-32-le"), "<u4"))
@@ -58,7 +62,9 @@ def compile_for_ascii(pattern: str) -> re.Pattern[str]:
 
 
 @cache
-def _stand_in_table() -> NDArray[np.uint8]:
+def _stand_in_table() -> "NDArray[np.uint8]":
+    import numpy as np
+
     runs = json.loads(files("tokenlab.patterns").joinpath("unicode16.json").read_bytes())
     kinds = np.frombuffer(runs["stand_ins"].encode("latin-1"), np.uint8)
     table = np.concatenate([np.arange(128, dtype=np.uint8), np.repeat(kinds, runs["lengths"])])

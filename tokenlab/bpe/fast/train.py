@@ -25,11 +25,8 @@ def count_pieces(texts: Iterable[str], pattern: str | None) -> Counter[bytes]:
     """Reads the texts once, and keeps only a batch of them in memory."""
     frequencies: Counter[bytes] = Counter()
     for batch in _batches(texts):
-        if (
-            not pattern
-            or pattern not in PATTERNS.values()
-            or sum(map(len, batch)) < split.SHORT_TEXT
-        ):
+        is_short = sum(map(len, batch)) < split.SHORT_TEXT
+        if is_short or pattern is None or pattern not in PATTERNS.values():
             for text in batch:
                 frequencies.update(split_to_bytes(text, pattern))
             continue
