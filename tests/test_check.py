@@ -345,6 +345,7 @@ def test_the_first_lines_that_an_answer_prints_are_shown_as_printed(ending, stat
             "out = []\nfor i, n in enumerate(ns):\n"
             " if sum(ns[i:]) <= w:\n  out += [n]\n  return out",
         ),
+        ("visible_pairs(n)", "worked out first", "return n * n + 1 // 2", "return n * n + 1 // 2"),
         ("premium(a, b)", "never uses `b`", "def premium(a, b):", "return sum(a) / 7"),
     ],
 )
@@ -355,6 +356,12 @@ def test_the_line_at_fault_is_found_for_any_exercise(name, said, line, body):
 
 def test_no_line_is_blamed_unless_a_change_to_it_makes_the_answer_right():
     assert "Look at" not in check(written("def visible_pairs(n):\n    return 2 * n + n % 7")).plain
+
+
+def test_the_order_of_the_alphabet_is_no_cure_for_a_missing_word():
+    exercise(["assistant", "system", "tool"])(named("is_given", lambda role: role != "assistant"))
+    feedback = check(written("def is_given(role):\n    return role == 'system'"))
+    assert feedback.status == "not yet" and "Check the comparison" not in feedback.plain
 
 
 def test_a_list_that_outlives_the_call_is_named():

@@ -33,6 +33,9 @@ def beyond_doubt(function: ast.FunctionDef) -> Edit | None:
     for node in ast.walk(function):
         if isinstance(node, ast.BinOp | ast.AugAssign) and isinstance(node.op, ast.BitXor):
             return Edit(node, "op", ast.Pow(), node.lineno, _NOT_A_POWER, 0)
+        if isinstance(node, ast.BinOp) and re.fullmatch(r"1 // [2-9]", text := ast.unparse(node)):
+            message = f"`{text}` is worked out first, and it is 0. Check the brackets."
+            return Edit(node, "op", node.op, node.lineno, message, 0)
         if isinstance(node, ast.For) and ast.unparse(node.iter).startswith("range("):
             name = ast.unparse(node.target)
             for step in (each for each in ast.walk(node) if isinstance(each, ast.AugAssign)):

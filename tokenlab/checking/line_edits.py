@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import Any
 
+_ORDERINGS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE]
 # Any member of a group may have been written for another.
 _SIGNS: list[list[Any]] = [
     [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod],
     [ast.Mult, ast.Pow],
-    [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq],
+    [*_ORDERINGS, ast.Eq, ast.NotEq],
     [ast.In, ast.NotIn, ast.Eq],
     [ast.Is, ast.Eq],
     [ast.IsNot, ast.NotEq],
@@ -37,6 +38,10 @@ def replaced(node: Any, **fields: Any) -> Any:
 
 def _others(groups: list[list[Any]], member: Any) -> list[Any]:
     return [other for group in groups if member in group for other in group if other != member]
+
+
+def _is_a_word(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, str | bytes)
 
 
 def changed_steps(step: Any) -> _Pairs:
@@ -82,8 +87,12 @@ def changed_values(node: Any) -> _Pairs:
             grouped = ast.BinOp(ast.BinOp(node.left, node.op, right.left), right.op, right.right)
             yield f"Check the brackets in {text}.", grouped
     if isinstance(node, ast.Compare):
+        # `>= "system"` may sort some words rightly, but only by luck.
+        has_words = any(map(_is_a_word, [node.left, *node.comparators]))
         for place, old in enumerate(node.ops):
             for sign in _others(_SIGNS, type(old)):
+                if has_words and sign in _ORDERINGS and type(old) not in _ORDERINGS:
+                    continue
                 signs = [*node.ops[:place], sign(), *node.ops[place + 1 :]]
                 yield f"Check the comparison in {text}.", replaced(node, ops=signs)
     if isinstance(node, ast.UnaryOp):
