@@ -68,9 +68,9 @@ def time_the_course(repeats: int, homes: list[Path]) -> None:
             repeats,
             lambda c: c.processor_seconds("lab", "--copy-only"),
         ),
-        f"Mark {CLASS_SIZE} of lesson 02": (1, lambda c: c.seconds_to_mark("02")),
-        f"Mark {CLASS_SIZE} of lesson 13": (1, lambda c: c.seconds_to_mark("13")),
-        f"Mark {CLASS_SIZE} of lesson 14": (1, lambda c: c.seconds_to_mark("14")),
+        f"Mark {CLASS_SIZE} of lesson 02": (3, lambda c: c.seconds_to_mark("02")),
+        f"Mark {CLASS_SIZE} of lesson 13": (3, lambda c: c.seconds_to_mark("13")),
+        f"Mark {CLASS_SIZE} of lesson 14": (3, lambda c: c.seconds_to_mark("14")),
     }
     with TemporaryDirectory() as scratch:
         checkouts = []
@@ -80,5 +80,7 @@ def time_the_course(repeats: int, homes: list[Path]) -> None:
         print(f"\n| Step |{''.join(f' {home.resolve().name} |' for home in homes)}")
         print("|---" * (len(homes) + 1) + "|")
         for label, (count, measure) in steps.items():
-            times = [statistics.median(measure(each) for _ in range(count)) for each in checkouts]
+            # They take turns, so that a slow minute of the machine's falls on all of them.
+            rounds = [list(map(measure, checkouts)) for _ in range(count)]
+            times = map(statistics.median, zip(*rounds))
             print(f"| {label} |{''.join(f' {seconds:.3g} s |' for seconds in times)}", flush=True)
