@@ -99,7 +99,7 @@ def _written(role: str, content: str) -> str:
 @exercise(
     level="medium",
     example=(("user", "Hi"), [1, 4093, 198, 26843, 2, 198]),
-    cases=[("user", "<|im_end|>"), ("user", "\nHi")],
+    cases=[("user", "<|im_end|>"), ("user", "\nHi"), ("assistant", "Hi")],
     generate=_turn,
     samples=60,
     hint="Join four lists: `[1]`, the ids of all the text between the markers, `[2]`, and the ids "
@@ -181,6 +181,7 @@ def _whole_where_slices_break(chunks: list[str]) -> bool:
 @exercise(
     level="hard",
     example=(("the cat saw a hedgehog", 3), ["the cat saw", "a hedgehog"]),
+    cases=[("Yes, it's me.", 4)],
     generate=_words,
     samples=100,
     hint='For each word, count the tokens of `chunks[-1] + " " + word`. If they are too many, or '
@@ -319,7 +320,7 @@ def _with_masks(change: Callable[[Batch, Batch, int], Batch]) -> Callable[..., t
 @exercise(
     level="warm-up",
     example=(([[7], [8, 9]], 2), ([[2, 7], [8, 9]], [[0, 1], [1, 1]])),
-    cases=[([[49_000], [300, 2, 7]], 50_256)],
+    cases=[([[49_000], [300, 2, 7]], 50_256), ([[], [7]], 2)],
     generate=_batch,
     hint="Find the longest length first. `[pad_id] * 3` is a list of three pads, and `+` joins "
     "two lists. Build each mask from the lengths.",

@@ -15,6 +15,7 @@ from tokenlab.tokenizing.loading import load
 @exercise(
     level="warm-up",
     example=((8, 2, "café!"), 1.0),
+    cases=[(2.5, 1, "a")],
     generate=lambda random: (
         random.choice([2, 8, 20, 205]),
         random.randint(1, 3),
@@ -164,6 +165,7 @@ def _surprise(piece: str, among: list[str]) -> float:
 @exercise(
     level="hard",
     example=(("BERT", " The the the THE cat"), 6.0),
+    cases=[("BERT", "the the"), ("BERT", " a  a"), ("BERT", " a.b b.a c.b")],
     generate=lambda random: (
         random.choice(["BERT", "BERT", "BERT", "T5", "GPT-2"]),
         text(random, [" the", " the", " The", "\nthe", " cat", " Cat", " 🦔", " 🐟"], 7, least=1),
@@ -234,7 +236,7 @@ def _after(ids: list[int], before: int) -> list[int]:
 @exercise(
     level="medium",
     example=(([0, 1, 0, 1, 0], 0, 1, 3), 0.6),
-    cases=[([300, 49_000, 300, 7], 300, 49_000, 50_257)],
+    cases=[([300, 49_000, 300, 7], int("300"), 49_000, 50_257)],  # `is` fails on this 300
     generate=_ids_and_pair,
     hint="Make a list of the ids that come straight after `before`. If each token of the "
     "vocabulary gets one more, by how much does the total grow?",

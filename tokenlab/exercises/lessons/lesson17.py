@@ -30,7 +30,10 @@ def _premium_change(before: Counts, after: Counts, language: str) -> float:
 @exercise(
     level="warm-up",
     example=(({"English": 10, "Zulu": 20}, {"English": 20, "Zulu": 25}), ["Zulu"]),
-    cases=[({"English": 1524, "Zulu": 3000}, {"English": 1526, "Zulu": 3001})],
+    cases=[
+        ({"English": 1524, "Zulu": 3000}, {"English": 1526, "Zulu": 3001}),
+        ({"English": 1, "Zulu": 4, "Hindi": 4}, {"English": 2, "Hindi": 5, "Zulu": 5}),
+    ],
     generate=_before_and_after,
     hint='For each language, divide its count by that of `"English"` in the same dict. '
     "Then make two comparisons.",
@@ -54,6 +57,9 @@ def _premium_change(before: Counts, after: Counts, language: str) -> float:
         ],
         "You found none. Do you divide each count by the English one in the same dict? And do you "
         "keep a language whose premium fell while its count rose?": lambda old, new: [],
+        "The languages are right. Keep them in the order of `before`.": (
+            lambda old, new: sorted(false_winners(old, new))
+        ),
     },
 )
 def false_winners(before: Counts, after: Counts) -> list[str]:

@@ -20,7 +20,11 @@ def _tokens(text: str) -> list[str]:
 @exercise(
     level="warm-up",
     example=(("import _swigfaiss", ["swigfaiss", "port"]), ["swigfaiss"]),
-    cases=[("🦔 lawsu", [" lawsu"])],  # not every token is valid text
+    cases=[
+        ("🦔 lawsu", [" lawsu"]),  # not every token is valid text
+        ("the The the", [" the"]),
+        ("a.", ["."]),
+    ],
     generate=lambda random: (text(random, PARTS, 4), random.sample(WEAK, 3)),
     samples=60,
     hint="Loop over `tokenizer.tokenize(text)`. Compare `token.bytes` with each string's bytes.",
@@ -99,7 +103,7 @@ def _tokens_inside(word: str) -> int:
 @exercise(
     level="hard",
     example=("cat", 4),
-    cases=["é", "café"],
+    cases=["é", "café", "iOS", " everything"],
     generate=lambda random: random.choice(["", " "]) + random.choice(WORDS)[: random.randint(1, 7)],
     samples=30,
     hint="Keep a list `ways`, where `ways[end]` counts the cuts of `data[:end]`. It starts as "
@@ -157,7 +161,7 @@ def _where(fits: Callable[[str, str], bool]) -> Callable[[list[str], str], list[
 @exercise(
     level="medium",
     example=((["7", "a", "84", "123"], "19"), [0, 2]),
-    cases=[(["12345", "1"], "")],
+    cases=[(["12345", "1"], ""), (["-1", "1.", "1\n", "A", "7"], ""), (["0123", "7"], "0")],
     generate=_tokens_and_digits,
     hint="`token.isdigit()` says whether a token is all digits. Then ask how long the year would "
     "be with that token added.",
@@ -227,6 +231,8 @@ def _agreeing(choices: list[str]) -> list[int]:
         [" हाँ", " नहीं"],
         [" Vote 👍", " Vote 👎"],
         [" Say हाँ", " Say नहीं"],
+        ["In 1945", "In 2024"],
+        ["Vote\n\nA", "Vote\n\nB"],  # alone, the two line ends are one token
     ],
     generate=lambda random: random.sample(PLACES, random.randint(2, 3)),
     samples=40,

@@ -16,7 +16,7 @@ def _missing(words: list[str], known: list[str] | str) -> list[str]:
 @exercise(
     level="warm-up",
     example=(("the kin of the quing", "the king of\nthe sea"), ["kin", "quing"]),
-    cases=[("King", "king"), ("", "a b"), ("a a", "")],
+    cases=[("King", "king"), ("", "a b"), ("a a", ""), ("a\tb", "b\ta")],
     generate=lambda random: (text(random, _PARTS, 20), text(random, _PARTS, 60)),
     hint="Make `known = set(text.split())` once. Then loop over `sample.split()`.",
     mistakes={

@@ -27,7 +27,13 @@ def _matches(prompt: str, choice: str) -> list[bool]:
 @exercise(
     level="medium",
     example=(("Answer: ", ["Paris", "Rome"]), 2),
-    cases=[("", ["a"]), ("a", ["n"]), ("All hu", ["man"]), ("In ", ["1945", "May", "1066"])],
+    cases=[
+        ("", ["a"]),
+        ("a", ["n"]),
+        ("All hu", ["man"]),
+        ("In ", ["1945", "May", "1066"]),
+        (" a a", ["n"]),
+    ],
     generate=_prompt_and_choices,
     hint="Start with the prompt's ids. For each choice, remove the last of them until they are "
     "the first ids of the whole text.",
@@ -110,6 +116,19 @@ def _encoded_together(messages: Messages) -> Example:
     return ids, mask
 
 
+def _tool_as_a_reply(messages: Messages) -> Example:
+    ids, mask = [], []
+    for role, words in messages:
+        turn, ones = masked_chat([(role, words)])
+        if role == "tool":
+            given, written = (load("SmolLM2").encode(part) for part in ("tool\n", words))
+            turn = [1, *given, *written, 2, 198]
+            ones = [0, *[0] * len(given), *[1] * len(written), 1, 0]
+        ids += turn
+        mask += ones
+    return ids, mask
+
+
 def _only_the_last_reply(messages: Messages) -> Example:
     ids, mask = masked_chat(messages)
     last = max((i for i, (role, _) in enumerate(messages) if role == "assistant"), default=0)
@@ -161,6 +180,7 @@ def _only_the_last_reply(messages: Messages) -> Example:
                 + messages
             )
         ),
+        'Your "tool" turns get ones. Only an "assistant" turn gets them.': _tool_as_a_reply,
     },
 )
 def masked_chat(messages: Messages) -> Example:
@@ -194,6 +214,12 @@ def _rows_and_ids(random: Random) -> tuple[Rows, list[int]]:
     return rows, picks(random, range(count), 4, least=1)
 
 
+def _added_into_the_first_row(rows: Rows, ids: list[int]) -> list[float]:
+    for id in ids[1:]:
+        rows[ids[0]] = [a + b for a, b in zip(rows[ids[0]], rows[id])]
+    return [number / len(ids) for number in rows[ids[0]]]
+
+
 @exercise(
     level="warm-up",
     example=(([[1.0, 2.0], [9.0, 9.0], [3.0, 6.0]], [0, 2]), [2.0, 4.0]),
@@ -214,6 +240,8 @@ def _rows_and_ids(random: Random) -> tuple[Rows, list[int]]:
         "You took the mean along each row. Take it across the rows, for each place.": (
             lambda rows, ids: [sum(rows[id]) / len(rows[id]) for id in ids]
         ),
+        "You add into the row of the first id, so it is wrong when that id comes again. "
+        "Keep the totals in a new list.": _added_into_the_first_row,
     },
 )
 def starting_row(rows: Rows, ids: list[int]) -> list[float]:
@@ -242,6 +270,7 @@ def _reply(random: Random) -> tuple[list[int], int, int]:
 @exercise(
     level="warm-up",
     example=(([8, 5, 6, 9, 7], 8, 9), [7]),
+    cases=[([5, 8, 6], 8, 9), ([5, 8, 6, 9, 5, 0], 8, 9)],
     generate=_reply,
     hint="Test for `end` first. `ids.index(end)` gives its place.",
     mistakes={

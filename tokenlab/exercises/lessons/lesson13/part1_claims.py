@@ -47,6 +47,7 @@ def _in_both_bases(numbers: list[int], write: Callable[[int], str]) -> tuple[int
         "letter and a digit.",
     ),
     example=([7, 255], (2, 2)),
+    cases=[[0, 0]],
     generate=lambda random: some(random, lambda: random.getrandbits(40), 3, least=1),
     samples=40,
     hint="Keep two totals. For each number, make the two strings, and count the tokens of each.",
@@ -222,6 +223,10 @@ def _line_ends(name: str, size: int, seen: Callable[[bytes], bool]) -> tuple[int
     return sum(seen(token.bytes) for token in load(name).tokenize(code)), code.count("\n")
 
 
+def _with_lines(name: str, size: int, cut: Callable[[str], list[str]]) -> tuple[int, int]:
+    return line_ends_found(name, size)[0], len(cut(corpora.code()[:size]))
+
+
 @claim(
     level="medium",
     evidence=Evidence(
@@ -232,6 +237,7 @@ def _line_ends(name: str, size: int, seen: Callable[[bytes], bool]) -> tuple[int
         "finds 8 in 10. To stop at a string, search the decoded text, not the ids.",
     ),
     example=(("GPT-2", 40), (2, 2)),
+    cases=[("bytes", 1)],
     generate=_name_and_size,
     hint='`encode("\\n")` is a list with one id in it. Both lists and strings have a method '
     "`count`.",
@@ -246,6 +252,12 @@ def _line_ends(name: str, size: int, seen: Callable[[bytes], bool]) -> tuple[int
         "The second number is the line ends in the text, not the tokens.": lambda name, size: (
             line_ends_found(name, size)[0],
             token_count(corpora.code()[:size], name),
+        ),
+        "Your second number is one too high. Count the line ends, not the lines.": (
+            partial(_with_lines, cut=lambda code: code.split("\n"))
+        ),
+        "Count the line ends, not the lines. The last line may have no line end.": (
+            partial(_with_lines, cut=str.splitlines)
         ),
     },
 )

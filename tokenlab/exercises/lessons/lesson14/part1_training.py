@@ -128,7 +128,7 @@ def _any_counts(random: Random) -> dict[Pair, int]:
 @step(
     level="warm-up",
     example=({(b"a", b"n"): 2, (b"n", b"a"): 2, (b"z", b"a"): 1}, (b"n", b"a")),
-    cases=[{(b"a", b"z"): 1, (b"ab", b"a"): 1}],
+    cases=[{(b"a", b"z"): 1, (b"ab", b"a"): 1}, {(b"z", b"a"): 1, (b"\xc3", b"\xa9"): 1}],
     generate=_any_counts,
     hint="Python compares tuples from the left. So make a list of `(count, pair)` tuples. "
     "`max` of that list has the highest count and, in a tie, the greatest pair.",
@@ -189,7 +189,11 @@ def _without_the_last(tokens: Piece, pair: Pair) -> Piece:
 @step(
     level="medium",
     example=(([b"a", b"b", b"c", b"a", b"b"], (b"a", b"b")), [b"ab", b"c", b"ab"]),
-    cases=[([b"a", b"a", b"a"], (b"a", b"a")), ([b"a", b"bc"], (b"ab", b"c"))],
+    cases=[
+        ([b"a", b"a", b"a"], (b"a", b"a")),
+        ([b"a", b"bc"], (b"ab", b"c")),
+        ([b" ", b"\xc3"], (b" ", b"\xc3")),
+    ],
     generate=lambda random: (picks(random, TOKENS, 7), any_pair(random)),
     hint="Use a `while` loop with a variable `place`. If the pair starts at `place`, add the "
     "joined token to a new list and move two places on. If not, copy one token and move one on. "

@@ -177,6 +177,7 @@ def _longest(pairs: list[Pair], key: Callable[[Pair], int]) -> Pair:
         ("ab", {b"a": 1, b"b": 2, b"ab": 0}),
         ("abcd", _numbered([b"a", b"b", b"c", b"d", b"ab", b"cd", b"abc"])),
         ("aaa", {b"a": 0, b"aaa": 1}),
+        (" A", _numbered([b" ", b"a", b"A"])),
     ],
     generate=_piece_and_vocabulary,
     review=_looks_tokens_up,
@@ -256,7 +257,11 @@ def _ids_and_vocabulary(random: Random) -> tuple[list[int], Vocabulary]:
 @step(
     level="medium",
     example=(([2, 0, 1], {b"\xc3": 0, b"\xa9": 1, b"caf": 2}), "café"),
-    cases=[([199_998, 7], {b" a ": 7, b"\n": 199_998}), ([0], {b"\xc3": 0})],
+    cases=[
+        ([199_998, 7], {b" a ": 7, b"\n": 199_998}),
+        ([0], {b"\xc3": 0}),
+        ([0, 1], {b"\xc3": 0, b"a": 1}),
+    ],
     generate=_ids_and_vocabulary,
     hint="First build a dict from id to token. Join all the tokens into one `bytes` object, and "
     'call `.decode(errors="replace")` once, at the end.',
@@ -277,6 +282,9 @@ def _ids_and_vocabulary(random: Random) -> tuple[list[int], Vocabulary]:
         ),
         "A token's id is its value in the dict, and not its place there.": (
             lambda ids, known: decode_ids(ids, _numbered(list(known)))
+        ),
+        "You take each token by its place in the dict. Build a dict from id to token first.": (
+            lambda ids, known: b"".join(list(known)[id] for id in ids).decode(errors="replace")
         ),
     },
 )

@@ -17,7 +17,12 @@ _KINDS = [*"abZé猫7²٣.(_🦔 \n\t", "1234", "\u0301", "\xa0"]
 _LEADS = [*_KINDS, *"  '\r", "'s", "'d", "'m", "'t", "'ll", "'ve", "'re", "'S", "'LL", ".\n"]
 _SPACES = [*_LEADS, *"    \n\n\r\t", "  ", "\r\n"]
 _ENDINGS = ["I'sa", "I'da", "I'ma", "I'ta", "I'lla", "I'vea", "I'rea", "I'Ta", "I'xa", "I'la"]
-_EDGES = [*_ENDINGS, ".\r\n\na", "a\rb", "a\nb", "1a", "\t.", "..a", "  .", "12345678"]
+# A sign that is typed between square brackets by mistake becomes one of the characters there.
+_SIGNS = ["|", "^", "+", ",", "{", "\u200b"]
+_EDGES = [
+    *_ENDINGS, *_SIGNS, ".\r\n\na", "a\rb", "a\nb", "1a", "\t.", "..a", "  .", "12345678",
+    "|a", "'||", "\n|", ".\n|", ".\n,", ".\n\r", "I’sa",
+]  # fmt: skip
 
 # Each mistake is the right pattern with one part replaced.
 _SYMBOLS = r"[^\s\p{L}\p{N}]+"
@@ -36,7 +41,7 @@ def _with(pattern: str, old: str, new: str) -> Callable[[str], list[str]]:
 @step(
     level="medium",
     example=("Olé, 2025!?", ["Olé", ",", " ", "202", "5", "!?"]),
-    cases=["a  b", "12345678"],
+    cases=["a  b", "12345678", *_SIGNS],
     generate=lambda random: text(random, _KINDS, 6),
     hint=r"The first clause is `\p{L}+`. A symbol is `[^\s\p{L}\p{N}]`. Put the four clauses in a "
     r'list, each as `r"..."`. Then `"|".join(clauses)` is the pattern.',
@@ -56,6 +61,12 @@ def _with(pattern: str, old: str, new: str) -> Callable[[str], list[str]]:
         "For now, each whitespace character is a piece of its own.": _with(_FIRST, r"|\s", r"|\s+"),
         "The whitespace is lost. findall drops whatever no clause matches.": (
             _with(_FIRST, r"|\s", "")
+        ),
+        r"You take ² for a symbol, but it is a number. Use \p{N} in both clauses, not \d.": (
+            _with(_FIRST, r"\p{N}", r"\d")
+        ),
+        'The sign | is lost. Between square brackets it does not mean "or", so leave it out.': (
+            _with(_FIRST, "[^", "[^|")
         ),
     },
 )
@@ -105,6 +116,9 @@ def split_by_kind(text: str) -> list[str]:
             _with(_SECOND, "| ?", r"|\s?")
         ),
         "Symbols take all the line ends that follow them.": _with(_SECOND, r"[\r\n]*", ""),
+        'You take | for a line end. Between square brackets it does not mean "or".': (
+            _with(_SECOND, r"[\r\n]*", r"[\r|\n]*")
+        ),
     },
 )
 def split_with_leads(text: str) -> list[str]:

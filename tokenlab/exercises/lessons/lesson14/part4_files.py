@@ -30,6 +30,7 @@ def _some_real_lines(random: Random) -> list[str]:
 @step(
     level="medium",
     example=(["IQ== 0", "IHRoZQ== 279"], {b"!": 0, b" the": 279}),
+    cases=[["IENvbnZleW9y 100255"]],
     generate=_some_real_lines,
     hint="`line.split()` gives the two parts. `base64.b64decode` turns the first into bytes, and "
     "`int` turns the second into a number. Do not call `.decode()` on the token.",
@@ -73,6 +74,7 @@ def _line(token: bytes, id: int) -> str:
 @step(
     level="medium",
     example=({b" the": 279, b"!": 0}, ["IQ== 0", "IHRoZQ== 279"]),
+    cases=[{b"[[[": 100_000, b"!": 99_999}],
     generate=lambda random: read_vocabulary(_some_real_lines(random)),
     hint="Make a list of `(id, token)` tuples, and sort it. `base64.b64encode(token)` gives bytes, "
     "so call `.decode()` on the result.",

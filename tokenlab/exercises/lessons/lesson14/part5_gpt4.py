@@ -61,7 +61,7 @@ def _any_of(specials: Specials) -> str:
 @step(
     level="medium",
     example=(("a<|e|><|e|>b c", {"<|e|>": 9}), ["a", "<|e|>", "<|e|>", "b c"]),
-    cases=[("", {}), ("ab", {})],
+    cases=[("", {}), ("ab", {}), ("a,|~<s>", {"<s>": 9})],
     generate=_text_and_specials,
     hint='`regex.split("(x|y)", text)` cuts at x or y, and keeps them. Pass each special token '
     "through `regex.escape`. An empty pattern would cut everywhere, so do not split at all when "
@@ -180,7 +180,10 @@ def _by_parts(
 @step(
     level="medium",
     example=(("aa<s>a", {b"a": 0, b"aa": 1}, {"<s>": 9}), [1, 9, 0]),
-    cases=[("a a", {b"a": 0, b" ": 1, b"a ": 2}, {})],
+    cases=[
+        ("a a", {b"a": 0, b" ": 1, b"a ": 2}, {}),
+        ("<s>", {b"<": 1, b"s": 2, b">": 3}, {"<s>": 0}),
+    ],
     generate=_whole_case,
     review=Review(_against_tiktoken, _by_tiktoken),
     seconds=10,

@@ -39,6 +39,7 @@ ALLOWANCE = 2.2  # times the work of our solution; a beginner's choose_pair need
 @step(
     level="warm-up",
     example=([[b"a", b"b"], [b"c"], [b"a", b"b", b"c"]], {(b"a", b"b"): {0, 2}, (b"b", b"c"): {2}}),
+    cases=[[[b"a", b"b"], [b"a", b"b"]]],
     generate=any_pieces,
     hint="`for place, piece in enumerate(pieces)` gives each piece with its place. "
     "When you meet a pair for the first time, start an empty `set()` for it.",
