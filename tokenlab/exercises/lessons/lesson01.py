@@ -94,6 +94,9 @@ def _beginnings(text: str) -> list[str]:
     "`len(gpt4.encode(typed))` in your list.",
     mistakes={
         "You encoded each character alone. Encode all that has been typed so far.": _counts,
+        "You added up the counts of single characters. Encode all that has been typed so far.": (
+            lambda text: list(accumulate(_counts(text)))
+        ),
         "You encoded the whole text each time. Encode only what has been typed so far.": (
             lambda text: _counts([text] * len(text))
         ),

@@ -246,6 +246,7 @@ _UNUSED_MERGES = [(b"%d" % number, b"0") for number in range(10_001)]
         ("abc", [(b"a", b"b"), (b"b", b"c")]),
         ("abc", [(b"b", b"c"), (b"a", b"b")]),
         ("banana", [(b"a", b"n")]),
+        (" A", [(b" ", b"A")]),
     ],
     generate=_word_and_merges,
     hint="Make a dict from each pair to its place in `merges`. In a loop, list the word's pairs "

@@ -20,7 +20,14 @@ def _slice_of_text(random: Random) -> bytes:
 @exercise(
     level="warm-up",
     example=(b"\xf0\x9f", False),
-    cases=[b"\xff", b"a\xc3b", "a long token, 猫".encode(), b"cat", "\ufffd".encode()],
+    cases=[
+        b"\xff",
+        b"a\xc3b",
+        b"\xf0\x9f\xa6",
+        "a long token, 猫".encode(),
+        b"cat",
+        "\ufffd".encode(),
+    ],
     generate=_slice_of_text,
     hint='`token.decode(errors="replace")` gives a text, and `.encode()` turns that text into '
     "bytes again. Compare those bytes with `token`.",
@@ -34,6 +41,9 @@ def _slice_of_text(random: Random) -> bytes:
         ),
         "Your result is always False. A string never equals bytes, so encode the text again.": (
             lambda token: False
+        ),
+        "Compare the bytes, not their lengths. The sign \ufffd can replace three other bytes.": (
+            lambda token: len(token.decode(errors="replace").encode()) == len(token)
         ),
         "Length does not decide it: a whole token can have many bytes.": lambda t: len(t) == 1,
     },
@@ -78,7 +88,7 @@ def _bears_out(found: int) -> bool:
 @exercise(
     level="medium",
     example=(("GPT-4o", [279, 2022]), 1),
-    cases=[("GPT-2", []), ("GPT-2", SOME_IDS)],
+    cases=[("GPT-2", []), ("GPT-2", SOME_IDS), ("GPT-4o", [6128])],  # 6128 is "ViewById"
     generate=lambda random: (
         random.choice(["GPT-2", "GPT-4", "GPT-4o"]),
         random.sample(EVERY_ID, 6) + picks(random, SOME_IDS, 2),
@@ -94,6 +104,9 @@ def _bears_out(found: int) -> bool:
         ),
         "You counted the tokens that stay whole. Count those that are cut.": (
             lambda pattern, ids: sum(len(split(token, pattern)) == 1 for token in _texts(ids))
+        ),
+        "A token that is cut into three or more pieces counts too.": (
+            lambda pattern, ids: sum(len(split(token, pattern)) == 2 for token in _texts(ids))
         ),
         "You always used GPT-2's pattern. Give `pattern` to `split`.": (
             lambda pattern, ids: forbidden_tokens("gpt2", ids)
@@ -202,10 +215,25 @@ def _all_or_nothing(tokens: list[bytes]) -> list[str]:
     return printed
 
 
+def _first_error_only(tokens: list[bytes], hold_all: bool) -> list[str]:
+    printed, waiting = [], b""
+    for token in tokens:
+        waiting += token
+        end = len(waiting)
+        try:
+            waiting.decode()
+        except UnicodeDecodeError as error:
+            if error.reason == "unexpected end of data":
+                end = 0 if hold_all else error.start
+        printed.append(waiting[:end].decode(errors="replace"))
+        waiting = waiting[end:]
+    return printed
+
+
 @exercise(
     level="hard",
     example=([b"a\xc3", b"\xa9"], ["a", "é"]),
-    cases=[[b"a", b"\x80", b"hello"]],
+    cases=[[b"a", b"\x80", b"hello"], [b"\xe7\x8ca"]],
     generate=_reply,
     hint="Add each token to `waiting`, and loop while `waiting` is not empty. After an error, the "
     "bytes before `error.start` are good text. Keep an unfinished character, and `break`. Replace "
@@ -216,6 +244,12 @@ def _all_or_nothing(tokens: list[bytes]) -> list[str]:
         ),
         "You hold back everything when decoding fails. Hold back only an unfinished character.": (
             _all_or_nothing
+        ),
+        "You hold back the good text before an unfinished character. Print that text at once.": (
+            lambda tokens: _first_error_only(tokens, hold_all=True)
+        ),
+        "After a bad byte, you replace an unfinished character too. Keep it for the next token.": (
+            lambda tokens: _first_error_only(tokens, hold_all=False)
         ),
         "You threw unfinished bytes away. Keep them for the next token.": (
             lambda tokens: [token.decode(errors="ignore") for token in tokens]

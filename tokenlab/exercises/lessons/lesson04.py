@@ -15,19 +15,27 @@ def _with_spaces(*forms: str) -> set[str]:
 @exercise(
     level="warm-up",
     example=("ox", {"ox", "Ox", "OX", " ox", " Ox", " OX"}),
-    cases=["internationalISATION", "I", "Dog"],
+    cases=["internationalISATION", "I", "Dog", "don't", "Fuß"],
     generate=lambda random: text(random, "abcABé", 4, least=1),
     hint="Strings have `.lower()`, `.capitalize()` and `.upper()`.",
     mistakes={
-        "Each form also comes with a space before it.": lambda w: {w.lower(), w.title(), w.upper()},
+        "Each form also comes with a space before it.": (
+            lambda word: {word.lower(), word.capitalize(), word.upper()}
+        ),
         "The word may arrive with capitals. Use .lower() for the lower-case form.": (
-            lambda word: _with_spaces(word, word.title(), word.upper())
+            lambda word: _with_spaces(word, word.capitalize(), word.upper())
         ),
         "In the capitalised form, all letters after the first are lower case.": (
             lambda word: _with_spaces(word.lower(), word[0].upper() + word[1:], word.upper())
         ),
         "Capitalise first, then add the space. A space has no capital.": (
-            lambda word: twins(word) - {" " + word.title()} | {" " + word.upper()}
+            lambda word: twins(word) - {" " + word.capitalize()} | {" " + word.upper()}
+        ),
+        "Only the first letter becomes a capital. title() gives Don'T, so use capitalize().": (
+            lambda word: _with_spaces(word.lower(), word.title(), word.upper())
+        ),
+        "The lower-case form keeps its ß. Use word.lower(), which does not turn it into ss.": (
+            lambda word: _with_spaces(word.casefold(), word.capitalize(), word.upper())
         ),
     },
 )
@@ -142,7 +150,7 @@ FORMS = [
 @exercise(
     level="medium",
     example=("The CAT", "↑the ⇈cat"),
-    cases=FORMS,
+    cases=[*FORMS, "I,", "CDs", "pH", "Fuß"],
     generate=lambda random: " ".join(picks(random, FORMS, 4, least=1)),
     hint="The first form is `word[:1].isupper()` with `word == word.capitalize()`. The second is "
     '`word.isupper()`. Both are true of "I", so the order of your tests matters. '
@@ -157,6 +165,9 @@ FORMS = [
         'A lone capital, as in "I", gets ↑. Test rule 1 first, and check that "I" passes it.': (
             lambda text: _marked(text, "[A-Z][^A-Z]*", "[A-Z][^a-z]*")
         ),
+        'In "I," only the first letter is a capital. It gets ↑, though no lower case follows.': (
+            lambda text: _marked(text, "[A-Z][^A-Z]*", "[A-Z][^a-z]+")
+        ),
         "A word such as McCoy has other capitals too, and must be left alone.": (
             lambda text: _marked(text, "[A-Z].*", "[A-Z][^a-z]+")
         ),
@@ -164,7 +175,7 @@ FORMS = [
             lambda text: _marked(text, "[A-Z].*", "⇈")
         ),
         'Rule 1 needs a capital. "42" and "" have none, but capitalize() leaves them equal.': (
-            lambda text: _marked(text, "([^a-z][^A-Z]*)?", "[A-Z][^a-z]+")
+            lambda text: _marked(text, "([^a-z][^A-Z]*)?", "[A-Z]{2}[^a-z]*")
         ),
         "istitle() is true of O'Brien, and false of Don't. Compare with word.capitalize().": (
             lambda text: " ".join(
@@ -202,7 +213,7 @@ def _by_line(text: str, pattern: str, new: str) -> str:
 @exercise(
     level="hard",
     example=("a  b \n  c", "a b\n  c"),
-    cases=["a    b", "a\r\nb", "a\tb", "\t  a"],
+    cases=["a    b", "a\r\nb", "a\tb", "a\t\tb", "\t  a"],
     generate=lambda random: text(
         random, ["a", "b", "c", " ", "  ", "   ", "\n", "\r\n", "a\tb", "\n\ta", "\t\n"], 7
     ),
@@ -226,6 +237,9 @@ def _by_line(text: str, pattern: str, new: str) -> str:
             lambda text: re.sub(r"(?m)^( *\t+) +", r"\1 ", tidy(text))
         ),
         "A tab between words must stay a tab.": lambda text: _by_line(text, r"(?<=\S)\s+", " "),
+        "Two tabs between words must stay two tabs. Shorten only runs of spaces.": (
+            lambda text: _by_line(text, r"(?<=\S)\s{2,}", " ")
+        ),
         "Runs of spaces between words are still there.": lambda text: _by_line(text, "^$", ""),
     },
 )

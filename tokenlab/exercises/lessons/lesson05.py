@@ -85,6 +85,13 @@ def _missing_groups_explain(failures: int) -> bool:
         "Give the tokenizer the number with its commas.": lambda name, start, stop: sum(
             cuts(str(n), name) != f"{n:,}".split(",") for n in range(start, stop)
         ),
+        "You counted the groups that fail. Count a number once, even if several groups fail.": (
+            lambda name, start, stop: sum(
+                len(cuts(group, name)) > 1
+                for n in range(start, stop)
+                for group in f"{n:,}".split(",")
+            )
+        ),
         "You included `stop`. End just before it, as range does.": (
             lambda name, start, stop: comma_failures(name, start, stop + 1)
         ),

@@ -131,13 +131,16 @@ def _two_texts(random: Random) -> tuple[str, int, str, int]:
 @exercise(
     level="medium",
     example=(("вода", 2, "water", 1), (0.8, 2.0, 1.25)),
-    cases=[("abcd", 2, "ab", 1)],
+    cases=[("abcd", 2, "ab", 1), ("да", 1, "I do", 2)],
     generate=_two_texts,
     hint="Follow the lesson's table for вода. Work out the three measures for each text, then "
     "divide each by the English one. `len(text.encode())` counts the bytes.",
     mistakes={
         "You counted characters where bytes are needed. text.encode() gives the bytes.": (
             lambda text, n, english, m: causes("a" * len(text), n, "a" * len(english), m)
+        ),
+        "You took each English character as one byte. Count the bytes of `english` too.": (
+            lambda text, n, english, m: causes(text, n, "a" * len(english), m)
         ),
         "The third factor is tokens per byte, not tokens.": (
             lambda text, n, english, m: (*causes(text, n, english, m)[:2], n / m)

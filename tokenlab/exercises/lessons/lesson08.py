@@ -20,6 +20,7 @@ NOT_FORMAT = "\ufe0f\u034f\u3164"  # invisible, and in other categories
 @exercise(
     level="warm-up",
     example=("a\u200bb", [1]),
+    cases=["e\u0301"],
     generate=lambda random: text(random, "abé \n\u00a0\u200b" + HIDDEN + NOT_FORMAT, 6),
     hint="[Use `enumerate`](primer.ipynb#Counting). It gives each character with its index.",
     mistakes={
@@ -137,7 +138,7 @@ def _repairs_typos_and_damages_names(result: str) -> bool:
 @exercise(
     level="hard",
     example=("the wrold", "the world"),
-    cases=["a", "hte", "kitchne", "talossa"],
+    cases=["a", "ym", "hte", "kitchne", "talossa"],
     generate=_with_typos,
     samples=40,
     hint="The swap at `place` is `word[:place] + word[place + 1] + word[place] + word[place + 2:]`."
@@ -200,7 +201,7 @@ ALPHABETS = ["abé", "даж", "λο", "ab1.", "да-2", "aд", "aλ", "дλ", "
 @exercise(
     level="medium",
     example=("pay p\u0430y", ["p\u0430y"]),
-    cases=["aд aд"],
+    cases=["aд aд", "Aд.", "a-д", "«да»"],
     generate=lambda random: random.choice("  \n").join(
         some(random, lambda: text(random, random.choice(ALPHABETS), 4, least=1), 3)
     ),
@@ -216,6 +217,12 @@ ALPHABETS = ["abé", "даж", "λο", "ab1.", "да-2", "aд", "aλ", "дλ", "
         "Split at all whitespace, line ends too: use split() with no argument.": lambda text: [
             w for w in text.split(" ") if mixed_script_words("".join(filter(str.isalpha, w)))
         ],
+        "You cut at punctuation too. The words are those of text.split().": (
+            lambda text: mixed_script_words(" ".join(re.findall(r"\w+", text)))
+        ),
+        "Return each word as it is written, with its capitals.": (
+            lambda text: mixed_script_words(text.lower())
+        ),
         "Any two scripts count, not only Latin with Cyrillic.": lambda text: [
             word for word in text.split() if {"LATIN", "CYRILLIC"} <= _scripts(word)
         ],

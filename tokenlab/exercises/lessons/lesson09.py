@@ -20,6 +20,7 @@ def _matched(pattern: str, code: str) -> int:
 @exercise(
     level="warm-up",
     example=("  ab", 0.5),
+    cases=[" é"],
     generate=_code,
     hint='For each line, compare `len(line)` with `len(line.lstrip(" "))`.',
     mistakes={
@@ -159,7 +160,7 @@ def tab_saving(name: str, size: int) -> int:
 @exercise(
     level="hard",
     example=("parseHTTPReply", ["parse", "HTTP", "Reply"]),
-    cases=["max_size", "__init__", "utf8Length"],
+    cases=["max_size", "__init__", "utf8Length", "top100"],
     generate=lambda random: text(random, ["get", "x", "Name", "ID", "A", "_", "8", "64"], 4, 1),
     hint="Use `re.findall` with three choices: capitals that are not followed by a lower-case "
     "letter, which is `[A-Z]+(?![a-z])`; an optional capital and then lower case; and digits.",
@@ -179,6 +180,9 @@ def tab_saving(name: str, size: int) -> int:
         ),
         "You cut a capital off its word. Name is one word, not N and ame.": (
             lambda name: re.findall(r"[A-Z]+|[a-z]+|\d+", name)
+        ),
+        "You cut between digits. A run of digits, such as 64, is one word.": (
+            lambda name: re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d", name)
         ),
         "The digits are lost. A run of digits is a word too.": (
             lambda name: [word for word in split_identifier(name) if word.isalpha()]

@@ -79,7 +79,7 @@ def _declaration_ids(language: str, name: str = "GPT-4o") -> list[int]:
         "vocabulary holds (and the pieces that allow them), not from how many.",
     ),
     example=(("English", 1000), (703, 821)),
-    cases=[("English", 290), ("Spanish", 0)],  # 290 is the id of " the"
+    cases=[("English", 290), ("English", 291), ("Spanish", 0)],  # 290 is the id of " the"
     generate=lambda random: (
         random.choice(["English", "Spanish", "Russian"]),
         random.choice([256, 1000, 5000, 20_000, 50_000]),

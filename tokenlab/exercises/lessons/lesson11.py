@@ -247,6 +247,7 @@ def _word_and_costs(random: Random) -> tuple[str, dict[str, int]]:
         ("ab", {"a": 1.4, "b": 1.4, "ab": 2.7}),
         ("hedgehogs", {"hedge": 9, "hog": 8, "s": 3, "hedgehog": 16, "hogs": 12}),
         ("ab", {"ab": 4}),
+        ("international", {"inter": 5, "national": 5, "international": 9}),
         ("abc", {"a": 2, "ab": 3, "bc": 2, "c": 5}),
     ],
     generate=_word_and_costs,
@@ -255,6 +256,9 @@ def _word_and_costs(random: Random) -> tuple[str, dict[str, int]]:
     mistakes={
         "That is longest match. A shorter first token can lead to a cheaper whole.": (
             lambda word, costs: _greedy(word, costs, "", max)
+        ),
+        "You took the longest token at each place. Compare the total costs of whole splits.": (
+            lambda word, costs: _greedy(word, [*costs, *word], "", max)
         ),
         "The fewest tokens are not always the cheapest.": (
             lambda word, costs: min(_splits(word, costs), key=len)

@@ -16,7 +16,7 @@ SYSTEM = "You are a helpful AI assistant named SmolLM, trained by Hugging Face"
 @exercise(
     level="warm-up",
     example=([0.5, 0.25], 3.0),
-    cases=[[0.001] * 120],
+    cases=[[0.001] * 120, [1e-12]],
     generate=lambda random: picks(random, [1.0, 0.9, 0.5, 0.25, 0.1, 0.01], 5, least=1),
     hint="`np.log2(0.25)` is -2.",
     mistakes={
@@ -56,6 +56,7 @@ def _vocabulary_and_token(random: Random) -> tuple[list[bytes], bytes]:
 @exercise(
     level="warm-up",
     example=(([b" a", b"a", b" "], b" "), [0, 2]),
+    cases=[([b"a", b"A"], b"a"), ([b".", b"a"], b"."), ([b"\xc3", b"\xc3\xa9", b"\xe7"], b"\xc3")],
     generate=_vocabulary_and_token,
     hint="The text must still begin as the user typed it. Bytes have `.startswith`.",
     mistakes={
@@ -73,6 +74,13 @@ def _vocabulary_and_token(random: Random) -> tuple[list[bytes], bytes]:
         "It is the other way round: the token must start with the removed bytes.": (
             lambda tokens, removed: [
                 i for i, token in enumerate(tokens) if removed.startswith(token)
+            ]
+        ),
+        "Compare bytes, not decoded text. A token can hold only part of a character.": (
+            lambda tokens, removed: [
+                id
+                for id, token in enumerate(tokens)
+                if token.decode(errors="replace").startswith(removed.decode(errors="replace"))
             ]
         ),
         "You compared only the first byte.": lambda ts, removed: healing_ids(ts, removed[:1]),
@@ -110,6 +118,7 @@ OWN_SYSTEM_TURN = f"<|im_start|>system\n{SYSTEM}<|im_end|>\n"
         [("system", "Be brief.")],
         "<|im_start|>system\nBe brief.<|im_end|>\n<|im_start|>assistant\n",
     ),
+    cases=[[("assistant", "Hi")]],
     generate=_chat,
     hint="Each turn is `<|im_start|>`, the role, a line end, the words, `<|im_end|>`, and a "
     "line end. Then open one more turn.",
@@ -125,6 +134,16 @@ OWN_SYSTEM_TURN = f"<|im_start|>system\n{SYSTEM}<|im_end|>\n"
         ),
         "When the first message is not from the system, add one with the words in SYSTEM.": (
             lambda messages: chat_text(messages).removeprefix(OWN_SYSTEM_TURN)
+        ),
+        "Look only at the first message. A later one from the system does not replace SYSTEM.": (
+            lambda messages: chat_text(messages).removeprefix(
+                OWN_SYSTEM_TURN * ("system" in dict(messages))
+            )
+        ),
+        "Add the SYSTEM message when the first message is from the assistant too.": (
+            lambda messages: chat_text(messages).removeprefix(
+                OWN_SYSTEM_TURN * (messages[0][0] == "assistant")
+            )
         ),
         "Add the SYSTEM message only when the first message is not from the system.": (
             lambda messages: chat_text([("system", SYSTEM), *messages])
@@ -168,6 +187,7 @@ def _removals(text: str) -> list[int]:
 @exercise(
     level="hard",
     example=("a cat", {0: 2, 1: 3}),
+    cases=["a and a"],  # "a a" ends in an id that the whole text has in another place
     generate=lambda random: sentence(random, 3),
     samples=40,
     hint="Encode the whole text once, as `whole`. Then encode `text[:end]` for each `end`. While "
