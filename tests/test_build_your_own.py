@@ -120,7 +120,7 @@ def test_every_step_can_be_borrowed():
 
 def learner(**changed):
     """The names in the notebook of someone who has the printed solutions, but for `changed`."""
-    names = {}
+    names = {"__name__": "notebook"}
     exec("import base64, regex", names)
     for name, step in STEPS.items():
         body = f"def {name}({', '.join(step.parameters)}):\n    {changed.get(name)}"
@@ -307,8 +307,8 @@ def recounting_in_one_call(pieces, merge_count):
     return merges
 
 
-def recounting_new_bytes(pieces, merge_count):
-    return ours.learn_merges([[bytes(list(t)) for t in piece] for piece in pieces], merge_count)
+def on_new_bytes(pieces, merge_count):
+    return ours.learn_merges_fast([[bytes(list(t)) for t in p] for p in pieces], merge_count)
 
 
 @pytest.mark.parametrize(
@@ -317,10 +317,10 @@ def recounting_new_bytes(pieces, merge_count):
         (ours.learn_merges, "too much work"),
         (recounting_distinct_pieces, "too much work"),
         (recounting_in_one_call, "too much work"),
-        (recounting_new_bytes, "cannot be counted"),
+        (on_new_bytes, "cannot be counted"),
     ],
 )
-def test_a_trainer_that_counts_everything_again_fails(trainer, said):
+def test_a_trainer_that_counts_everything_again_or_hides_its_work_fails(trainer, said):
     outcome = judged("learn_merges_fast", trainer)
     assert outcome.status == "not yet" and said in outcome.message
 
