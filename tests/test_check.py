@@ -84,6 +84,10 @@ def single_replace(text):
         ("rank_pairs", lambda c: sorted(c, key=lambda pair: (c[pair], pair[0]), reverse=True)),
         ("tokens_saved", lambda ts, p: max(lesson02.tokens_saved(ts, q) for q in (p, p[::-1]))),
         ("tidy", single_replace),
+        (
+            "answer_ids",
+            lambda ids, a, b: ids[ids.index(b) + 1 :] if a and b in ids else ids * (a not in ids),
+        ),
         ("group_values", lambda gs: [lesson05.group_values(gs)[gs.index(g)] for g in gs]),
         ("longest_match", advancing_past_the_mark),
         ("cheapest_split", every_place_is_reachable),
@@ -346,6 +350,19 @@ def test_the_first_lines_that_an_answer_prints_are_shown_as_printed(ending, stat
             " if sum(ns[i:]) <= w:\n  out += [n]\n  return out",
         ),
         ("visible_pairs(n)", "worked out first", "return n * n + 1 // 2", "return n * n + 1 // 2"),
+        (
+            "unknown_share(a, b)",
+            "each unknown word once",
+            "k.append(w)",
+            "k = list(a)\nn = 0\nfor w in b:\n if w not in k:\n  n += 1\n  k.append(w)\n"
+            "return n / len(b)",
+        ),
+        (
+            "choose_pair(counts)",
+            "The count comes first",
+            "return max(best)",
+            "best = {p: (counts[p], p) for p in counts}\nreturn max(best)",
+        ),
         ("premium(a, b)", "never uses `b`", "def premium(a, b):", "return sum(a) / 7"),
     ],
 )

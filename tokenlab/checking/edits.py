@@ -174,5 +174,5 @@ def _moves(step: Any, before: list[Any], after: list[Any]) -> Iterator[Any]:
 
 def _is_a_fresh_start(step: Any) -> bool:
     """Any other work that is done again in each round may be right, but is poor advice."""
-    called = {ast.unparse(node.func) for node in ast.walk(step) if isinstance(node, ast.Call)}
-    return isinstance(step, ast.Assign) and called <= {"list", "set", "dict", "Counter"}
+    called = {ast.unparse(node) for node in ast.walk(step) if isinstance(node, ast.Call)}
+    return isinstance(step, ast.Assign) and called <= {"list()", "set()", "dict()", "Counter()"}

@@ -121,6 +121,10 @@ def changed_values(node: Any) -> _Pairs:
                 f"`{name}` compares what is in the lists, not their lengths.",
                 replaced(node, keywords=by_length),
             )
+        if name in ("min", "max") and not node.keywords and node.args:
+            by_value = [ast.keyword("key", ast.Attribute(node.args[0], "get"))]
+            question = f"`{name}` of a dict compares its keys, not its values."
+            yield question, replaced(node, keywords=by_value)
         if name in ("zip", "map", "pairwise"):
             yield (
                 f"The result of `{name}` can be read only once.",

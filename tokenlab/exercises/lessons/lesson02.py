@@ -97,7 +97,7 @@ def _without_spaces(name: str, length: int, count: int) -> int:
         ),
         "You ignored spaces. A space is part of its token.": _without_spaces,
         "Your result is always 0. Do you compare bytes with strings? They are never equal. "
-        "And do you start at id 256?": lambda name, length, count: 0,
+        "Or is a loop empty? The ids are `range(256, 256 + count)`.": lambda name, length, count: 0,
     },
     evidence=Evidence(
         ("GPT-2", 10_000, 100),

@@ -39,7 +39,7 @@ def _slice_of_text(random: Random) -> bytes:
         "You looked only at the first byte. A token can also end inside a character.": (
             lambda token: not 128 <= token[0] <= 191
         ),
-        "Your result is always False. A string never equals bytes, so encode the text again.": (
+        "Your result is always False. Do you compare a string with bytes? They are never equal.": (
             lambda token: False
         ),
         "Compare the bytes, not their lengths. The sign \ufffd can replace three other bytes.": (

@@ -194,7 +194,7 @@ def _least(work: Callable[[int, int, int], int]) -> Callable[[dict[int, int], in
         "Fewest tokens is not least work: a larger vocabulary makes each token cost more.": (
             _least(lambda size, width, layers: 1)
         ),
-        "You always choose the smallest size. Multiply one token's work by the number of tokens.": (
+        "You always choose the smallest size. Do you compare sizes, and not their total work?": (
             lambda tokens, *_: min(tokens)
         ),
         "Multiply 24 × width² by the number of layers. The scores are worked out only once.": (

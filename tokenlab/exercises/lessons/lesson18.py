@@ -103,7 +103,7 @@ def _tokens_inside(word: str) -> int:
 @exercise(
     level="hard",
     example=("cat", 4),
-    cases=["é", "café", "iOS", " everything"],
+    cases=["é", "café", "été", "iOS", " everything"],
     generate=lambda random: random.choice(["", " "]) + random.choice(WORDS)[: random.randint(1, 7)],
     samples=30,
     hint="Keep a list `ways`, where `ways[end]` counts the cuts of `data[:end]`. It starts as "

@@ -270,7 +270,7 @@ def _reply(random: Random) -> tuple[list[int], int, int]:
 @exercise(
     level="warm-up",
     example=(([8, 5, 6, 9, 7], 8, 9), [7]),
-    cases=[([5, 8, 6], 8, 9), ([5, 8, 6, 9, 5, 0], 8, 9)],
+    cases=[([5, 8, 6], 8, 9), ([5, 8, 6, 9, 5, 0], 8, 9), ([0, 9, 7], 0, 9), ([8, 0, 7], 8, 0)],
     generate=_reply,
     hint="Test for `end` first. `ids.index(end)` gives its place.",
     mistakes={
