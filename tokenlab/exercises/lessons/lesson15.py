@@ -320,7 +320,12 @@ def _with_masks(change: Callable[[Batch, Batch, int], Batch]) -> Callable[..., t
 @exercise(
     level="warm-up",
     example=(([[7], [8, 9]], 2), ([[2, 7], [8, 9]], [[0, 1], [1, 1]])),
-    cases=[([[49_000], [300, 2, 7]], 50_256), ([[], [7]], 2)],
+    cases=[
+        ([[49_000], [300, 2, 7]], 50_256),
+        ([[], [7]], 2),
+        ([[0], [7, 0]], 2),
+        ([[7], [0, 9]], 0),
+    ],
     generate=_batch,
     hint="Find the longest length first. `[pad_id] * 3` is a list of three pads, and `+` joins "
     "two lists. Build each mask from the lengths.",
@@ -334,7 +339,7 @@ def _with_masks(change: Callable[[Batch, Batch, int], Batch]) -> Callable[..., t
         "In a mask, 1 is a real token and 0 is padding.": (
             _with_masks(lambda _, masks, pad: [[1 - bit for bit in mask] for mask in masks])
         ),
-        "Your masks have no zeros. Count the missing places before you pad a row.": (
+        "Your masks have no zeros. Do you count the missing places before you pad a row?": (
             _with_masks(lambda rows, *_: [[1] * len(row) for row in rows])
         ),
         "The padding is on the left, so the zeros of the mask must be there too.": (

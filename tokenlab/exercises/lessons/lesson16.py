@@ -44,9 +44,8 @@ from tokenlab.tokenizing.loading import load
         "It is the other way round: multiply by the tokens, and divide by the bytes.": (
             lambda perplexity, count, text: math.log2(perplexity) * len(text.encode()) / count
         ),
-        "No minus sign is needed here. A perplexity is at least 1, so its logarithm is the bits.": (
-            lambda *case: -from_perplexity(*case)
-        ),
+        "Your result has the wrong sign. The bits for one token are just "
+        "`math.log2(perplexity)`.": (lambda *case: -from_perplexity(*case)),
     },
 )
 def from_perplexity(perplexity: float, token_count: int, text: str) -> float:
@@ -174,7 +173,8 @@ def _surprise(piece: str, among: list[str]) -> float:
     hint="Use two loops. The first fills two Counters: one for the pieces, and one for their ids. "
     "A list cannot be a key, so use `tuple(ids)`. The second loop adds up the bits.",
     mistakes={
-        "Surprise is minus the logarithm.": lambda *case: -lost_bits(*case),
+        "Your result has the wrong sign. Surprise is minus the logarithm of a share, and a "
+        "share is at most 1.": lambda *case: -lost_bits(*case),
         "`math.log` does not give bits. Use `math.log2`.": (
             lambda *case: lost_bits(*case) * math.log(2)
         ),
@@ -236,7 +236,10 @@ def _after(ids: list[int], before: int) -> list[int]:
 @exercise(
     level="medium",
     example=(([0, 1, 0, 1, 0], 0, 1, 3), 0.6),
-    cases=[([300, 49_000, 300, 7], int("300"), 49_000, 50_257)],  # `is` fails on this 300
+    cases=[
+        ([300, 49_000, 300, 7], int("300"), 49_000, 50_257),  # `is` fails on this 300
+        ([1, 0, 1], 1, 0, 2),
+    ],
     generate=_ids_and_pair,
     hint="Make a list of the ids that come straight after `before`. If each token of the "
     "vocabulary gets one more, by how much does the total grow?",

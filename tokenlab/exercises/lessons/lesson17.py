@@ -147,9 +147,8 @@ def _stays_above_the_floor(count: int) -> bool:
         "You learned the merges from the last article. Learn them from the beginning.": (
             lambda name, _, count: _extended(_last_article(name), _last_article(name), count)
         ),
-        "That is GPT-4's count with no new merges. Use the result of `apply_merges`.": (
-            lambda name, *_: len(load("GPT-4").encode(_last_article(name)))
-        ),
+        "That is GPT-4's count with no new merges. Do you learn some, and use the result of "
+        "`apply_merges`?": (lambda name, *_: len(load("GPT-4").encode(_last_article(name)))),
         "That is the number of pieces. Count the tokens in them, with `flat`.": (
             lambda name, *_: len(split(_last_article(name), "GPT-4"))
         ),
@@ -233,9 +232,8 @@ def _in_list_order(word: str, merges: Rules) -> int:
         "Two orders of merging can give the same cut. Count that cut once.": (
             lambda word, merges: _paths(list(word), merges)
         ),
-        "You made only one merge. Each new cut may allow more merges.": (
-            lambda word, merges: 1 + len(_one_merge_on(list(word), merges))
-        ),
+        "That counts only the cuts with one merge or none. Do you try the merges again on "
+        "each new cut?": (lambda word, merges: 1 + len(_one_merge_on(list(word), merges))),
         "A token can be made only from its own two parts, so those must be made first.": _spellings,
     },
 )
@@ -269,9 +267,8 @@ def _shares(counts: Mapping[int, int]) -> list[float]:
     hint="Find the total of the counts first. Then, for each count, work out its share, and add "
     "`share * -math.log2(share)`.",
     mistakes={
-        "A surprise is never negative. Put a minus sign before the logarithm.": (
-            lambda counts: -next_byte_entropy(counts)
-        ),
+        "A surprise is never negative. Is there exactly one minus sign before the logarithm "
+        "of the share?": (lambda counts: -next_byte_entropy(counts)),
         "Bits need `math.log2`. `math.log` uses another base.": (
             lambda counts: next_byte_entropy(counts) * math.log(2)
         ),

@@ -76,9 +76,8 @@ def _scored_text(random: Random) -> tuple[list[float], str]:
         "You divided by the characters. One character can take several bytes.": (
             lambda probabilities, text: _bits(probabilities) / len(text)
         ),
-        "A surprise is never negative. Put a minus before `math.log2`.": (
-            lambda *case: -score_from_probabilities(*case)
-        ),
+        "A surprise is never negative. Is there exactly one minus before "
+        "`math.log2(probability)`?": (lambda *case: -score_from_probabilities(*case)),
         "`math.log` does not give bits. Use `math.log2`.": (
             lambda *case: score_from_probabilities(*case) * math.log(2)
         ),

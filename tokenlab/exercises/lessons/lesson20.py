@@ -51,8 +51,11 @@ def _matches(prompt: str, choice: str) -> list[bool]:
                 commonprefix([load("SmolLM2").encode(prompt + choice) for choice in choices])
             )
         ),
-        "You looked only at the first choice.": lambda p, choices: choice_start(p, choices[:1]),
-        "You looked only at the last choice.": lambda p, choices: choice_start(p, choices[-1:]),
+        "Only the first choice decides your result. Is the return inside the loop?": (
+            lambda p, choices: choice_start(p, choices[:1])
+        ),
+        "Only the last choice decides your result. Do you keep the smallest count from one "
+        "choice to the next?": lambda p, choices: choice_start(p, choices[-1:]),
         "The ids must stay the same with every choice, so take the smallest count.": (
             lambda prompt, choices: max(sum(_matches(prompt, choice)) for choice in choices)
         ),
@@ -270,7 +273,13 @@ def _reply(random: Random) -> tuple[list[int], int, int]:
 @exercise(
     level="warm-up",
     example=(([8, 5, 6, 9, 7], 8, 9), [7]),
-    cases=[([5, 8, 6], 8, 9), ([5, 8, 6, 9, 5, 0], 8, 9), ([0, 9, 7], 0, 9), ([8, 0, 7], 8, 0)],
+    cases=[
+        ([5, 8, 6], 8, 9),
+        ([5, 8, 6, 9, 5, 0], 8, 9),
+        ([0, 9, 7], 0, 9),
+        ([8, 0, 7], 8, 0),
+        ([0, 5], 0, 9),
+    ],
     generate=_reply,
     hint="Test for `end` first. `ids.index(end)` gives its place.",
     mistakes={

@@ -345,6 +345,7 @@ def _survivors(
         "If your program needs a label to be one token, test it again for each new model.",
     ),
     example=(range(60, 70), (6, 6)),
+    cases=[range(0, 65, 32)],
     generate=lambda random: range(random.randrange(1_000), 100_000, 4_000),
     hint="`decode` takes a list, so write `decode([token_id])`. Use `strip` only for the test. "
     "Give GPT-4o the text as it was, with its space.",
@@ -353,10 +354,10 @@ def _survivors(
         "Give GPT-4o the text as it was, with its space.": (
             lambda ids: _survivors(ids, lambda text: text.strip().isalpha(), str.strip)
         ),
-        "A space is not a letter, so call strip() before isalpha().": (
-            lambda ids: _survivors(ids, str.isalpha)
-        ),
-        "Count only the tokens that are made of letters.": lambda ids: _survivors(ids, bool),
+        "Words with a space before them are not counted. Do you call isalpha() on the result "
+        "of strip()?": (lambda ids: _survivors(ids, str.isalpha)),
+        "Tokens that are not made of letters count as words too. Do you call isalpha(), with "
+        "its brackets?": lambda ids: _survivors(ids, bool),
     },
 )
 def still_one_token(ids: range) -> tuple[int, int]:

@@ -108,12 +108,10 @@ def extra_tokens(word: str, variant: str) -> int:
     hint='For each name, join the tokens with `"|"`, and collect the results in a set. '
     "Does the claim hold for 1234?",
     mistakes={
-        "Try all four tokenizers. The cuts of GPT-2 are missing.": (
-            lambda number: {"|".join(_pieces(number))}
-        ),
-        "Try all four tokenizers. The cuts of GPT-4 are missing.": (
-            lambda number: {"|".join(_pieces(number, "GPT-2"))}
-        ),
+        "The cuts of GPT-2 are missing. Does the cut of each of the four tokenizers reach "
+        "your set?": (lambda number: {"|".join(_pieces(number))}),
+        "The cuts of GPT-4 are missing. Does the cut of each of the four tokenizers reach "
+        "your set?": (lambda number: {"|".join(_pieces(number, "GPT-2"))}),
         "You joined the ids. Join the text of the tokens.": (
             lambda number: {"|".join(map(str, load(name).encode(number))) for name in GPTS}
         ),
@@ -143,9 +141,13 @@ def number_splits(number: str) -> set[str]:
         "Take the least count of the four.": lambda text: max(
             token_count(text, name) for name in GPTS
         ),
-        "That is the count of GPT-2 alone. Try all four.": partial(token_count, name="GPT-2"),
-        "That is the count of GPT-4 alone. Try all four.": token_count,
-        "That is the count of GPT-4o alone. Try all four.": partial(token_count, name="GPT-4o"),
+        "That is always the count of GPT-2. Do you compare the counts of all four?": partial(
+            token_count, name="GPT-2"
+        ),
+        "That is always the count of GPT-4. Do you compare the counts of all four?": token_count,
+        "That is always the count of GPT-4o. Do you compare the counts of all four?": partial(
+            token_count, name="GPT-4o"
+        ),
     },
 )
 def fewest_tokens(text: str) -> int:

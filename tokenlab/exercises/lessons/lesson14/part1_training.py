@@ -86,7 +86,7 @@ def _pairs(pieces: list[Piece]) -> list[Pair]:
         "You looked only at places 0, 2, 4 and so on. A pair can start at any place.": (
             lambda pieces: Counter(p for piece in pieces for p in zip(piece[::2], piece[1::2]))
         ),
-        "Every count is 1. Add 1 to the count that the pair already has.": (
+        "Every count is 1. Do you add 1 to the count that the pair already has?": (
             lambda pieces: dict.fromkeys(_pairs(pieces), 1)
         ),
         "The last pair of each piece is missing. Does your loop stop too soon?": (
@@ -202,7 +202,8 @@ def _without_the_last(tokens: Piece, pair: Pair) -> Piece:
         "You joined only the first occurrence. Join them all.": (
             lambda tokens, pair: _joined_at(tokens, pair, most=1)
         ),
-        "After a join, move two places on. The right token is already used.": (
+        "The right token of a join is used again. Do you move two places on? That needs a "
+        "`while` loop: a `for` loop ignores a change to its variable.": (
             lambda tokens, pair: _joined_at(tokens, pair, jump=1)
         ),
         "You compare the joined bytes, but ab·c is not the pair a·bc. Compare both tokens.": (
@@ -274,9 +275,8 @@ def without_repeats(pieces: list[Piece], merge_count: int) -> list[Pair]:
         "Only the last piece reaches the next round. Keep all the pieces.": lambda pieces, count: (
             _learned(pieces, count, lambda old, pair: [join_pair(old[-1], pair)])
         ),
-        "You stop after one merge. Is the return inside the loop?": (
-            lambda pieces, count: learn_merges(pieces, min(count, 1))
-        ),
+        "You stop after one merge. Is the return inside the loop, or is your list of new "
+        "pieces empty?": (lambda pieces, count: learn_merges(pieces, min(count, 1))),
         "You make one merge too many.": lambda pieces, count: learn_merges(pieces, count + 1),
         "Return each merge as a pair, (left, right), and not as the joined token.": (
             lambda pieces, count: [left + right for left, right in learn_merges(pieces, count)]

@@ -99,9 +99,8 @@ def split_by_kind(text: str) -> list[str]:
     r"`[^\r\n\p{L}\p{N}]?`. The symbols get a space and a `?` before them, and `[\r\n]*` after.",
     mistakes={
         "A contraction may be in capitals too. Use (?i:...).": _with(_SECOND, "(?i:", "(?:"),
-        "The contraction clause is missing, or is not first. The first clause that fits wins.": (
-            _with(_SECOND, "'(?i:s|d|m|t|ll|ve|re)|", "")
-        ),
+        "Your contraction clause never matches. Is it the first clause, and does it start "
+        "with a plain apostrophe, '?": (_with(_SECOND, "'(?i:s|d|m|t|ll|ve|re)|", "")),
         "With plain round brackets, findall returns only what is inside them. Use (?i:...).": (
             _with(_SECOND, "(?i:", "(")
         ),
@@ -151,10 +150,10 @@ def split_with_leads(text: str) -> list[str]:
     hint=r"The three new clauses are `\s+$`, then `\s*` with one line end after it, then `\s+` "
     r"with `(?!\S)` after it. Keep `\s` as the last clause.",
     mistakes={
-        "Whitespace that ends the text is one piece, even with a line end in it. "
-        "That clause must come before the other whitespace clauses.": _with(_THIRD, r"|\s+$", ""),
+        "Whitespace that ends the text is one piece, even with a line end in it. Do you have "
+        "that clause, before the other whitespace clauses?": _with(_THIRD, r"|\s+$", ""),
         "Whitespace must be cut after its last line end.": _with(_THIRD, r"|\s*[\r\n]", ""),
-        r"Leave the last space for the next piece. (?!\S) does that.": (
+        r"Leave the last space for the next piece. (?!\S) does that, with a capital S.": (
             _with(_THIRD, r"(?!\S)", "")
         ),
         r"Spaces before a word stay together, except the last. Use \s+ before (?!\S).": (
@@ -166,9 +165,8 @@ def split_with_leads(text: str) -> list[str]:
         r"A single space before a digit is lost. Keep \s as the last clause.": (
             _with(_THIRD, r"(?!\S)|\s", r"(?!\S)")
         ),
-        r"Every whitespace character is still alone. Put the new clauses before the clause \s.": (
-            split_with_leads
-        ),
+        "Every whitespace character is still alone. Are the new clauses in your pattern, "
+        r"before the clause \s?": (split_with_leads),
     },
 )
 def split_like_gpt4(text: str) -> list[str]:

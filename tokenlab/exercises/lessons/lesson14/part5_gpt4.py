@@ -67,13 +67,14 @@ def _any_of(specials: Specials) -> str:
     "through `regex.escape`. An empty pattern would cut everywhere, so do not split at all when "
     "`specials` is empty.",
     mistakes={
-        "With no special tokens, your pattern is empty and cuts everywhere. Handle that first.": (
-            lambda text, specials: _cut(f"({_any_of(specials)})", text)
-        ),
-        "In a pattern, signs such as | and [ have a meaning. Use regex.escape.": (
+        "With no special tokens, you cut everywhere, as an empty pattern does. Do you test "
+        "for an empty dict first?": (lambda text, specials: _cut(f"({_any_of(specials)})", text)),
+        "In a pattern, signs such as | and [ have a meaning. Do you build yours from the "
+        "results of regex.escape?": (
             lambda text, specials: _cut(f"({'|'.join(specials) or '(?!)'})", text)
         ),
-        "Keep the special tokens in the list too. Put round brackets around the pattern.": (
+        "Keep the special tokens in the list too. If you use split, are there plain round "
+        "brackets around the pattern?": (
             lambda text, specials: _cut(_any_of(specials) or "(?!)", text)
         ),
         "Leave out the empty strings.": (
