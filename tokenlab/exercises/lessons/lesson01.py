@@ -100,7 +100,7 @@ def _beginnings(text: str) -> list[str]:
         "You encoded the whole text each time. Encode only what has been typed so far.": (
             lambda text: _counts([text] * len(text))
         ),
-        "Each count is one character late. Add the character first, and then count.": (
+        "Each count is one character late. Do you include the character that was just typed?": (
             lambda text: _counts(text[:end] for end in range(len(text)))
         ),
         "The last count, for the whole text, is missing.": lambda t: _counts(_beginnings(t)[:-1]),

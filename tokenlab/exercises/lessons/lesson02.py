@@ -41,7 +41,7 @@ TOKENS = ["a", "a", "b", "ab", "c"]
         "You looked only at places 0, 2, 4 and so on. A pair can start at any place.": (
             lambda tokens, pair: list(zip(tokens[::2], tokens[1::2])).count(pair)
         ),
-        "You stopped at the first pair. Every occurrence is merged.": (
+        "Your result is never more than 1. Every occurrence is merged: do you count them all?": (
             lambda tokens, pair: int(pair in pairwise(tokens))
         ),
     },

@@ -239,7 +239,7 @@ def _first_error_only(tokens: list[bytes], hold_all: bool) -> list[str]:
     "bytes before `error.start` are good text. Keep an unfinished character, and `break`. Replace "
     "other bad bytes, and go on from `error.end`.",
     mistakes={
-        "You decoded each token alone. Keep unfinished bytes for the next one.": (
+        "You print \ufffd for an unfinished character. Do its bytes wait for the next token?": (
             lambda tokens: [token.decode(errors="replace") for token in tokens]
         ),
         "You hold back everything when decoding fails. Hold back only an unfinished character.": (

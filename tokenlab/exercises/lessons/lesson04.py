@@ -28,7 +28,7 @@ def _with_spaces(*forms: str) -> set[str]:
         "In the capitalised form, all letters after the first are lower case.": (
             lambda word: _with_spaces(word.lower(), word[0].upper() + word[1:], word.upper())
         ),
-        "Capitalise first, then add the space. A space has no capital.": (
+        "The capitalised form with a space is missing. Do you add the space before capitalising?": (
             lambda word: twins(word) - {" " + word.capitalize()} | {" " + word.upper()}
         ),
         "Only the first letter becomes a capital. title() gives Don'T, so use capitalize().": (
@@ -171,9 +171,8 @@ FORMS = [
         "A word such as McCoy has other capitals too, and must be left alone.": (
             lambda text: _marked(text, "[A-Z].*", "[A-Z][^a-z]+")
         ),
-        "You look only at the first letter. CAT gets ⇈, and McCoy is left alone.": (
-            lambda text: _marked(text, "[A-Z].*", "⇈")
-        ),
+        "Every word that starts with a capital gets ↑, even CAT and McCoy. Does your test for "
+        "rule 1 check the other letters?": (lambda text: _marked(text, "[A-Z].*", "⇈")),
         'Rule 1 needs a capital. "42" and "" have none, but capitalize() leaves them equal.': (
             lambda text: _marked(text, "([^a-z][^A-Z]*)?", "[A-Z]{2}[^a-z]*")
         ),

@@ -68,7 +68,12 @@ def _missing_groups_explain(failures: int) -> bool:
 @exercise(
     level="medium",
     example=(("SmolLM2", 8, 12), 2),
-    cases=[("GPT-2", 1520, 1522), ("GPT-2", 1521, 1523), ("GPT-4", 998, 1002)],
+    cases=[
+        ("GPT-2", 1520, 1522),
+        ("GPT-2", 1521, 1523),
+        ("GPT-4", 998, 1002),
+        ("GPT-2", 2000, 2001),  # one token when it has no comma
+    ],
     generate=_some_numbers,
     samples=40,
     hint='`text.split(",")` gives the groups. Compare that list with `cuts(text, name)`, after you '
@@ -77,7 +82,7 @@ def _missing_groups_explain(failures: int) -> bool:
         "You counted the numbers for which commas work. Count those for which they fail.": (
             lambda name, start, stop: stop - start - comma_failures(name, start, stop)
         ),
-        "You count every number that has a comma. A comma is a token too, so leave it out.": (
+        "You count every number that has a comma. A comma is a token too: do you leave it out?": (
             lambda name, start, stop: sum(
                 cuts(f"{n:,}", name) != f"{n:,}".split(",") for n in range(start, stop)
             )
@@ -177,14 +182,16 @@ def _by_place(groups: list[str], base: int) -> list[int]:
             lambda groups: _by_place(groups, 1000)
         ),
         "You counted the groups that follow. Count their digits.": lambda gs: _by_place(gs, 10),
-        "Multiply each group by its place value.": lambda groups: _by_place(groups, 1),
+        "Every group has the place value 1. Do you multiply by 10 for each digit after it?": (
+            lambda groups: _by_place(groups, 1)
+        ),
         "groups.index finds the first equal group, which may be another one. Use enumerate.": (
             lambda groups: [group_values(groups)[groups.index(group)] for group in groups]
         ),
         "Count the digits of all the groups that follow, not only of the next.": lambda groups: [
             int(group) * 10 ** len(after) for group, after in zip(groups, [*groups[1:], ""])
         ],
-        "A group's own digits do not come after it. Subtract them from the count first.": (
+        "A group's own digits do not come after it. Leave them out of the count.": (
             lambda groups: [v * 10 ** len(g) for v, g in zip(group_values(groups), groups)]
         ),
         "Count the digits after each group, not before it.": (

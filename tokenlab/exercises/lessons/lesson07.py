@@ -79,7 +79,7 @@ def _escapes_hide_the_gain(counts: tuple[int, int]) -> bool:
         "The second count is of the plain text. It must be of JSON too, with its quotes.": (
             lambda text, name: (token_count(json.dumps(text), name), token_count(text, name))
         ),
-        "Both counts are with escapes. The second needs ensure_ascii=False.": (
+        "Both counts are with escapes. Is the second of a string made with ensure_ascii=False?": (
             lambda text, name: (token_count(json.dumps(text), name),) * 2
         ),
         "Those are always GPT-4o's counts. Use the tokenizer that `name` gives.": (
@@ -122,9 +122,8 @@ def json_token_counts(text: str, name: str) -> tuple[int, int]:
             lambda turns: sum(q for q, _ in turns) + sum(map(sum, turns[:-1]))
         ),
         "The new question is input too.": lambda turns: sum(accumulate(map(sum, turns[:-1]))),
-        "That is the last request alone. Add up all the requests.": (
-            lambda turns: tokens_billed(turns) - tokens_billed(turns[:-1])
-        ),
+        "That equals the last request alone. Do you add up all the requests, and does each hold "
+        "all the earlier turns?": (lambda turns: tokens_billed(turns) - tokens_billed(turns[:-1])),
     },
 )
 def tokens_billed(turns: list[tuple[int, int]]) -> int:

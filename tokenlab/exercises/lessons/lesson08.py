@@ -67,9 +67,8 @@ def _visible(text: str, hidden: str = HIDDEN + NOT_FORMAT) -> str:
     hint='`unicodedata.normalize("NFKC", text)` is the second step. It cannot go first, since an '
     "invisible character between a letter and its accent keeps the two from joining.",
     mistakes={
-        "The invisible characters are still there. Normalising does not remove them.": (
-            lambda text: normalize("NFKC", text).casefold()
-        ),
+        "The invisible characters are still there. Do you remove them with `regex.sub`, and go on"
+        " with the string that it returns?": (lambda text: normalize("NFKC", text).casefold()),
         "Most invisible characters are not in category Cf. Remove all that `INVISIBLE` matches.": (
             lambda text: normalize("NFKC", _visible(text, HIDDEN)).casefold()
         ),
@@ -156,7 +155,9 @@ def _repairs_typos_and_damages_names(result: str) -> bool:
         "The first two letters are never swapped. Start at place 0.": (
             lambda text: _repaired(text, places=slice(1, None))
         ),
-        "When the counts are equal, keep the earlier spelling. Use <, not <=.": _last_of_equals,
+        "When the counts are equal, keep the earlier spelling. Do you use <= where < is needed?": (
+            _last_of_equals
+        ),
     },
     evidence=Evidence(
         "Nancy and Niamh raed yuor letetr",

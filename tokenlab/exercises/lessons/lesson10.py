@@ -23,7 +23,8 @@ from tokenlab.tokenizing.loading import load
     hint="Multiply the rows, the columns, the bytes and the number of tables. "
     "Then divide by `1_000_000`.",
     mistakes={
-        "Each number takes two bytes.": lambda *case: table_megabytes(*case) / 2,
+        "Your result is half of the right one. Do you count two bytes for each number, and two "
+        "tables for a model that is not tied?": lambda *case: table_megabytes(*case) / 2,
         "A model that is not tied has two tables.": lambda v, w, tied: table_megabytes(v, w, True),
         "A tied model has one table.": lambda v, w, tied: table_megabytes(v, w, False),
         "The tied model is the one with a single table.": (
@@ -186,17 +187,18 @@ def _least(work: Callable[[int, int, int], int]) -> Callable[[dict[int, int], in
 @exercise(
     level="medium",
     example=(({256: 1000, 4096: 330, 32768: 260}, 64, 2), 256),
-    cases=[({1024: 9 * 10**12, 65536: 5 * 10**12, 4096: 7 * 10**12}, 12_288, 96)],
+    cases=[
+        ({1024: 9 * 10**12, 65536: 5 * 10**12, 4096: 7 * 10**12}, 12_288, 96),
+        ({256: 1000, 512: 300, 1024: 310}, 64, 2),  # the winner is neither smallest nor largest
+    ],
     generate=_sweep,
     hint="Loop over the sizes. Work out the total for each, and remember the best so far. "
     "Or use `min` with a [key](primer.ipynb#Sorting-with-a-key).",
     mistakes={
-        "Fewest tokens is not least work: a larger vocabulary makes each token cost more.": (
-            _least(lambda size, width, layers: 1)
-        ),
-        "You always choose the smallest size. Do you compare sizes, and not their total work?": (
-            lambda tokens, *_: min(tokens)
-        ),
+        "You always choose the size with the fewest tokens. Do you compare total work, and does "
+        "one token's work grow with the size?": (_least(lambda size, width, layers: 1)),
+        "You always choose the smallest size. Do you compare sizes, or the work for one token, "
+        "and not the total work?": (lambda tokens, *_: min(tokens)),
         "Multiply 24 × width² by the number of layers. The scores are worked out only once.": (
             _least(lambda size, width, layers: 24 * width**2 + 2 * size * width)
         ),

@@ -53,7 +53,8 @@ def _ends_in_s(tokens: list[bytes]) -> bool:
         "Every count is 0. Did you add the s? Do you compare .bytes with bytes, such as b's'?": (
             lambda nouns: _plurals(nouns, " {}s", lambda tokens: False)
         ),
-        "You counted every plural. The last token must be the s alone, not only end with s.": (
+        "You counted every plural, but the last token must be the s alone. Do you use endswith, "
+        "or an `or` with no comparison after it?": (
             lambda nouns: _plurals(nouns, " {}s", lambda tokens: True)
         ),
         "Put a space before each word, as in a sentence. GPT-2 cuts it differently without one.": (

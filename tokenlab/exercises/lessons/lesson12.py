@@ -145,7 +145,8 @@ OWN_SYSTEM_TURN = f"<|im_start|>system\n{SYSTEM}<|im_end|>\n"
                 OWN_SYSTEM_TURN * (messages[0][0] == "assistant")
             )
         ),
-        "Add the SYSTEM message only when the first message is not from the system.": (
+        "You add the SYSTEM message even when the first message is from the system. Do you test "
+        "its role, `messages[0][0]`?": (
             lambda messages: chat_text([("system", SYSTEM), *messages])
         ),
     },
@@ -196,10 +197,9 @@ def _removals(text: str) -> list[int]:
         "The whole text is a prompt too. Let the end go up to len(text).": (
             lambda text: dict(Counter(_removals(text)[:-1]))
         ),
-        "You counted the empty prompt too. Start with one character.": (
-            lambda text: dict(Counter([0, *_removals(text)]))
-        ),
-        "You remove one id at most. Go on until the ids match.": (
+        "The count under the key 0 is one too high. Do you try the empty prompt, or try the whole"
+        " text twice?": (lambda text: dict(Counter([0, *_removals(text)]))),
+        "Your keys never go above 1. Do you go on until the ids match, and count each removal?": (
             lambda text: dict(Counter(min(count, 1) for count in _removals(text)))
         ),
         "Count the prompts that need no removal too, under the key 0.": (
