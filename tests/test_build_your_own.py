@@ -101,6 +101,7 @@ def trained(text, merges=500):
         (lambda texts: ("Spanish", trained(texts["Spanish"])), "Choose another"),
         (lambda texts: ("Swahili", trained(texts["Swahili"], 501)), "the limit is 500"),
         (lambda texts: ("Swahili", trained(whole("Swahili"))), "text alone"),
+        (lambda texts: ("Ukrainian", trained(texts["Ukrainian"], 50)), "only 50 of the 500"),
         (lambda texts: ("Greek", {}), "Greek (monotonic)"),
         (lambda texts: texts["Greek"], "Greek (monotonic)"),
         (lambda texts: ("Swahili", [(b"a", b"b")]), "Return a vocabulary"),

@@ -138,8 +138,8 @@ def _stays_above_the_floor(count: int) -> bool:
     hint="Follow the lesson's `after_more_merges`. Change the tokenizer, the pattern, the two "
     "texts and the number of merges.",
     mistakes={
-        "Use GPT-4's own pattern, cl100k_base. `WORDS` is GPT-4o's.": lambda name, n, count: (
-            _extended(_beginning(name, n), _last_article(name), count, "o200k_base")
+        "Use GPT-4's own pattern here. `WORDS` is GPT-4o's.": lambda name, n, count: _extended(
+            _beginning(name, n), _last_article(name), count, "o200k_base"
         ),
         "You counted the tokens of the training text. Count those of the last article.": (
             lambda name, n, count: _extended(_beginning(name, n), _beginning(name, n), count)

@@ -77,9 +77,15 @@ def _against_gpt4(answer: Answer, contests: dict[str, tuple[str, str, int]]) -> 
     }
     if yours < theirs:
         return Outcome("passed", "You beat GPT-4, on articles that your trainer never saw.", facts)
+    if len(learned) < MERGES:
+        message = (
+            f"You have only {len(learned)} of the {MERGES} merges. Do you ask for all of them? And "
+            "do you train on a list of pieces, and not on one string?"
+        )
+        return Outcome("not yet", message, facts, kind="There are too few merges.")
     message = (
-        f"You have not beaten GPT-4 yet. Do you train on pieces, with {MERGES} merges? If so, your "
-        "code may be right: GPT-4 is too strong in some languages. Choose another."
+        "You have not beaten GPT-4 yet. Do you train on pieces? If so, your code may be right: "
+        "GPT-4 is too strong in some languages. Choose another."
     )
     return Outcome("not yet", message, facts)
 
