@@ -115,16 +115,15 @@ def changed_values(node: Any) -> _Pairs:
                 yield f"Is `{name}` needed?", inner
         for given in (node.args[::-1], node.args[:-1], node.args[1:]):
             yield f"Check what you give to `{name}`.", replaced(node, args=given)
-        if name in ("min", "max") and not node.keywords:
-            by_length = [ast.keyword("key", ast.Name("len"))]
-            yield (
-                f"`{name}` compares what is in the lists, not their lengths.",
-                replaced(node, keywords=by_length),
-            )
-        if name in ("min", "max") and not node.keywords and node.args:
-            by_value = [ast.keyword("key", ast.Attribute(node.args[0], "get"))]
-            question = f"`{name}` of a dict compares its keys, not its values."
-            yield question, replaced(node, keywords=by_value)
+        if name in ("min", "max") and node.args and not node.keywords:
+            for key, fact in (
+                (ast.Name("len"), "compares what is in the lists, not their lengths."),
+                (
+                    ast.Attribute(node.args[0], "get"),
+                    "of a dict compares its keys, not its values.",
+                ),
+            ):
+                yield f"`{name}` {fact}", replaced(node, keywords=[ast.keyword("key", key)])
         if name in ("zip", "map", "pairwise"):
             yield (
                 f"The result of `{name}` can be read only once.",
