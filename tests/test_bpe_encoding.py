@@ -1,4 +1,5 @@
 import base64
+import contextlib
 import hashlib
 import random
 
@@ -34,12 +35,11 @@ def test_same_ids_as_tiktoken_on_tricky_text(name, pretrained, text):
     ours, theirs = pretrained(name), tiktoken_for(name)
     for sample in (text, text * 20):
         ids = theirs.encode_ordinary(sample)
-        assert ours.encode(sample) == ids and ours.decode(ids) == sample
-        assert ours.encode(sample, True) == theirs.encode(sample, allowed_special="all")
-        with numpy_routes():
-            assert ours.encode(sample) == ids
-    with numpy_routes():
-        assert ours.encode(text, True) == theirs.encode(text, allowed_special="all")
+        assert ours.decode(ids) == sample
+        for route in (contextlib.nullcontext, numpy_routes):
+            with route():
+                assert ours.encode(sample) == ids
+                assert ours.encode(sample, True) == theirs.encode(sample, allowed_special="all")
 
 
 @pytest.mark.parametrize("name", ["gpt2", "cl100k_base", "o200k_base"])
