@@ -39,8 +39,7 @@ class LinkedText:
         """Replace `left`, `right` with `new`. Returns the new pairs that may reach `floor`."""
         counts, places = self.counts, self._places
         where = places.pop(left << SHIFT | right)
-        at_once = len(where) >= MANY_PLACES and left != right  # a·a·a must go from left to right
-        join = self._join_at_once if at_once else self._join_in_turn
+        join = self._join_at_once if len(where) >= MANY_PLACES else self._join_in_turn
         following, preceding = join(where, left, right, new)
 
         created = []
@@ -78,6 +77,10 @@ class LinkedText:
         ids, before, after = map(np.asarray, (self._ids, self._before, self._after))
         places = np.array(where, np.intp)
         places = places[(ids[places] == left) & (ids[after[places]] == right)]
+        if left == right:  # in a run such as a·a·a·a, only every other place is joined
+            order = np.arange(len(places))
+            run_starts = np.where(before[places] == np.roll(places, 1), 0, order)
+            places = places[(order - np.maximum.accumulate(run_starts)) % 2 == 0]
         seconds = after[places]
         ahead = after[seconds]
         following = self._grouped(ids[ahead], places)
