@@ -70,9 +70,10 @@ def solve(exercise: Exercise, cases: list[Case]) -> dict[str, tuple[Any, float]]
     """For the repr of each case: the solution's trial, and the seconds that it took."""
     known = _SOLVED.setdefault(exercise.name, {}) if exercise.lesson else {}
     known |= exercise.solved
-    for case in cases:
-        known[repr(case)] = known.get(repr(case)) or _solve(exercise, case)
-    return {key: known[key] for key in map(repr, cases)}
+    keys = list(map(repr, cases))
+    for key, case in zip(keys, cases):
+        known[key] = known.get(key) or _solve(exercise, case)
+    return {key: known[key] for key in keys}
 
 
 def usual_cases(exercise: Exercise) -> list[Case]:

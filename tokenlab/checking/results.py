@@ -96,6 +96,8 @@ def same(expected: Any, yours: Any) -> bool:
     """Equal, but for a float's last digits, and for a tuple or an array in place of a list."""
     if expected is yours:
         return True
+    if type(expected) is type(yours) and type(yours) in (str, bytes, int):
+        return bool(expected == yours)
     if isinstance(expected, BaseException) or isinstance(yours, BaseException):
         return type(expected) is type(yours)
     if hasattr(yours, "tolist"):

@@ -50,7 +50,7 @@ def _by_heap(piece: bytes, id_of: dict[bytes, int]) -> list[int]:
     size = len(piece)
     numbers = list(range(-1, size + 1))
     # Of the token that starts at each byte: where it ends (0 once merged away), and what precedes.
-    ends, previous = numbers[2:], numbers[:-2]
+    ends, previous = numbers[2:], numbers[:-1]
     starts_of: dict[int, list[int]] = {}  # by id: where that token could be made
     heap: list[tuple[int, int]] = []  # those ids, with their lengths
 
@@ -66,16 +66,20 @@ def _by_heap(piece: bytes, id_of: dict[bytes, int]) -> list[int]:
         offer(start, start + 2)
     while heap:
         id, length = heapq.heappop(heap)
+        made, last_end = [], 0
         for start in sorted(starts_of.pop(id)):
             middle = ends[start]
-            if not 0 < middle < size or (end := ends[middle]) != start + length:
-                continue  # one of the two tokens has grown since
-            ends[start], ends[middle] = end, 0
-            if start:
+            # Unless one of the two tokens has grown since.
+            if 0 < middle < size and (end := ends[middle]) == start + length:
+                ends[start], ends[middle], previous[end] = end, 0, start
+                made.append(start)
+        for start in made:  # only now, or a run would offer each pair twice
+            end = start + length
+            if start != last_end:
                 offer(previous[start], end)
             if end < size:
-                previous[end] = start
                 offer(start, ends[end])
+            last_end = end
     return [id_of[piece[start:end]] for start, end in enumerate(ends) if end]
 
 

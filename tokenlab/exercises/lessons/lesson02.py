@@ -212,8 +212,9 @@ def _single_bytes(word: str) -> list[bytes]:
 
 def _merged(tokens: list[bytes], merges: list[Pair], choose: Any, most: int = 99) -> list[bytes]:
     for _ in range(most):
-        if options := [pair for pair in pairwise(tokens) if pair in merges]:
-            tokens = merge_pair(tokens, choose(options, key=merges.index))
+        if not (options := [pair for pair in pairwise(tokens) if pair in merges]):
+            break
+        tokens = merge_pair(tokens, choose(options, key=merges.index))
     return tokens
 
 

@@ -67,7 +67,8 @@ SOME_IDS = [279, 280, 2022, 673, 2275, 20541]
 
 
 def _texts(ids: Iterable[int], partial: bool = False) -> list[str]:
-    texts = [load("GPT-4").decode([id]) for id in ids]
+    gpt4 = load("GPT-4")
+    texts = [gpt4.decode([id]) for id in ids]
     return [each for each in texts if partial or "\ufffd" not in each]
 
 
