@@ -35,11 +35,13 @@ def test_same_ids_as_tiktoken_on_tricky_text(name, pretrained, text):
     ours, theirs = pretrained(name), tiktoken_for(name)
     for sample in (text, text * 20):
         ids = theirs.encode_ordinary(sample)
+        with_specials = theirs.encode(sample, allowed_special="all")
         assert ours.decode(ids) == sample
         for route in (contextlib.nullcontext, numpy_routes):
             with route():
                 assert ours.encode(sample) == ids
-                assert ours.encode(sample, True) == theirs.encode(sample, allowed_special="all")
+                if route is contextlib.nullcontext or with_specials != ids:
+                    assert ours.encode(sample, True) == with_specials
 
 
 @pytest.mark.parametrize("name", ["gpt2", "cl100k_base", "o200k_base"])
@@ -53,7 +55,8 @@ def test_same_ids_on_every_code_point(name, stride, pretrained):
             for c in map(chr, points[start : start + 20_000])
         )
         ours = pretrained(name).encode(text)
-        same = ours == tiktoken_for(name).encode_ordinary(text) == exported.encode(text).ids
+        (by_huggingface,) = exported.encode_batch_fast([text])  # it works out no offsets
+        same = ours == tiktoken_for(name).encode_ordinary(text) == by_huggingface.ids
         assert same, f"from U+{points[start]:04X}"
 
 

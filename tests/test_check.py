@@ -231,8 +231,10 @@ RUNAWAYS = {
 
 
 @pytest.mark.parametrize(("body", "said"), RUNAWAYS.values(), ids=RUNAWAYS)
-def test_a_runaway_answer_is_stopped_and_its_input_is_named(body, said):
-    exercise([1], seconds=20 if "memory" in said else 0.5)(named("runaway", lambda n: n))
+def test_a_runaway_answer_is_stopped_and_its_input_is_named(body, said, monkeypatch):
+    monkeypatch.setattr(guard, "MEMORY_LIMIT", 100_000_000)
+    seconds = 20 if "memory" in said or "stopped" in said else 0.1
+    exercise([1], seconds=seconds)(named("runaway", lambda n: n))
     names = {}
     exec(f"def runaway(n):\n    {body}", names)
     feedback = check(names["runaway"])

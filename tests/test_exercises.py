@@ -74,9 +74,12 @@ def test_an_exercise_has_an_example_and_generated_inputs_or_else_a_review(name):
 @pytest.mark.filterwarnings("ignore:divide by zero")
 @pytest.mark.parametrize("name", WITH_CASES)
 def test_each_usual_mistake_fails_and_gets_its_own_message(name):
-    mistakes = {message: remembering(each) for message, each in EXERCISES[name].mistakes.items()}
+    exercise = EXERCISES[name]
+    mistakes = {message: remembering(each) for message, each in exercise.mistakes.items()}
+    # Generated once, and not again for each mistake.
+    cases = [case if len(case) > 1 else case[0] for case in exercise.open_cases()]
     for message, mistaken in mistakes.items():
-        outcome = judged(name, mistaken, mistakes=mistakes)
+        outcome = judged(name, mistaken, mistakes=mistakes, cases=cases, generate=None)
         assert (outcome.status, outcome.message) == ("not yet", message)
 
 

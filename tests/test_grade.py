@@ -17,7 +17,7 @@ from tokenlab.data.cache import data_folder
 from tokenlab.teaching.editions.colab import INSTALL
 from tokenlab.teaching.marking.hand_ins import HandIn
 from tokenlab.teaching.marking.needed_cells import needed_cells
-from tokenlab.teaching.marking.pile import Pile
+from tokenlab.teaching.marking.pile import Pile, _shared_work
 from tokenlab.workbook.record import text_hash
 
 CHECK = "from tokenlab import check"
@@ -144,6 +144,10 @@ def prying():
     )
 
 
+def impatient_with_choose_pair(name):
+    return _shared_work(name) | ({"seconds": 0.3} if name == "choose_pair" else {})
+
+
 @pytest.fixture(scope="module")
 def marked(tmp_path_factory):
     home = tmp_path_factory.mktemp("course")
@@ -180,6 +184,7 @@ def marked(tmp_path_factory):
         patch.setenv("TEACHERS_KEY", "s3cret")
         patch.setenv("HOME", str(home))
         patch.setattr("tokenlab.checking.definition._ADDED", {})  # week3's stay out of other tests
+        patch.setattr("tokenlab.teaching.marking.pile._shared_work", impatient_with_choose_pair)
         patch.chdir(home)
         assert main(["grade", "hand-ins", "--csv", "marks.csv", "--exercises", "week3.py"]) == 0
     return home
@@ -327,17 +332,20 @@ def test_a_second_run_keeps_the_teachers_edits_and_skips_its_own_files(tmp_path)
         ("marks.csv", OWN.replace('("a b", 1)', '("a b", 2)'), "its example says 2"),
     ],
 )
-def test_bad_arguments_are_found_before_any_code_runs(tmp_path, csv_name, own, said):
+def test_bad_arguments_are_found_before_any_code_runs(
+    tmp_path, csv_name, own, said, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tokenlab.checking.definition._ADDED", {})
     save(
         of_cells("def utf8_length(): pass", f"open({str(tmp_path / 'ran')!r}, 'w')"),
         tmp_path / "in" / "a.ipynb",
     )
-    command = tokenlab("grade", "in", "--csv", csv_name)
+    command = ["grade", "in", "--csv", csv_name]
     if own:
         (tmp_path / "mine.py").write_text(own)
         command += ["--exercises", "mine.py"]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert result.returncode and said in result.stderr and "Traceback" not in result.stderr
+    assert main(command) and said in capsys.readouterr().err
     assert not (tmp_path / "ran").exists()
 
 

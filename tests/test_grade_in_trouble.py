@@ -33,15 +33,15 @@ def grade(tmp_path):
 
 
 def test_marking_goes_on_past_runaway_cells_and_blames_no_other(grade, monkeypatch):
-    monkeypatch.setattr(running, "PATIENCE", 1)
-    monkeypatch.setattr(running, "MEMORY_LIMIT", 500_000_000)
+    monkeypatch.setattr(running, "PATIENCE", 0.5)
+    monkeypatch.setattr(running, "MEMORY_LIMIT", 150_000_000)
     endless = [
         "import signal\nsize = len\nwhile True: display('x' * 200000)",
         "signal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True: pass",
         "def utf8_length(text):\n    return size(text.encode())\ncheck(utf8_length)",
     ]
-    hungry = ["import time\nhoard = b'x' * 600_000_000\ntime.sleep(99)", RIGHT]
-    rows = grade("--timeout", "2", endless=endless, hungry=hungry)
+    hungry = ["import time\nhoard = b'x' * 150_000_000\ntime.sleep(99)", RIGHT]
+    rows = grade("--timeout", "1", endless=endless, hungry=hungry)
     assert rows["endless"]["utf8_length"] == rows["hungry"]["utf8_length"] == "1"
     assert rows["endless"]["flags"].endswith("; timeout: cell 2, cell 3")
     assert rows["hungry"]["flags"].endswith("; kernel-died: cell 2")
@@ -52,11 +52,11 @@ def test_the_time_of_a_check_is_not_its_cells(grade):
 import time
 def utf8_length(text):
     start = time.process_time()
-    while text in ("cat", "") and time.process_time() < start + 1.3:
+    while text in ("cat", "") and time.process_time() < start + 0.7:
         (lambda: None)()
     return len(text.encode())
 check(utf8_length)"""
-    row = grade("--timeout", "2", slow=[slow])["slow"]
+    row = grade("--timeout", "1", slow=[slow])["slow"]
     assert row["utf8_length"] == "1" and "timeout" not in row["flags"]
 
 
