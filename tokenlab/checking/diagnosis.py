@@ -22,8 +22,8 @@ def from_results(
     if any(_differ(trial, attempt(trial.case)) for trial in (smallest, trials[0])):
         return Outcome("not yet", _REMEMBERS, _facts(exercise, smallest))
     outcome = from_one_result(exercise, smallest)
-    slip = None if smallest.crashed else slips.name_slip(trials)
-    if message := _known_mistake(exercise, trials) or slip:
+    message = _known_mistake(exercise, trials)
+    if message := message or (None if smallest.crashed else slips.name_slip(trials)):
         return replace(outcome, message=message, kind="")
     pattern = "" if smallest.crashed else slips.when_it_is_wrong(trials)
     return replace(outcome, message=f"{pattern} {outcome.message}".strip())
@@ -62,7 +62,7 @@ def changed_argument(exercise: Exercise, ours: Trial, theirs: Trial) -> Outcome 
     for name, given, *after in zip(
         exercise.parameters, ours.case, ours.arguments, theirs.arguments
     ):
-        if same(given, after[0]) and not same(given, after[1]):
+        if not same(given, after[1]) and same(given, after[0]):
             message = (
                 f"The result is right, but your function changed `{name}` itself, and the caller "
                 "still needs it. Build a new one, or work on a copy."

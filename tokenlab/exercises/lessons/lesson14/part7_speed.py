@@ -1,6 +1,6 @@
 """Lesson 14, part 7: a fast trainer, judged by counted work and never by the clock."""
 
-import math
+import sys
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -153,40 +153,46 @@ class _OverTheLimit(BaseException):
 
 @dataclass
 class _Run:
-    merges: Any = None
-    work: int = 0
-    look_ups: int = 0  # the part of the work that is hashing
+    merges: Any
+    work: int
+    look_ups: int  # the part of the work that is hashing
 
 
-def _measure(trainer: Answer, pieces: list[Piece], merges: int, limit: float = math.inf) -> _Run:
+def _measure(trainer: Answer, pieces: list[Piece], merges: int, limit: int = sys.maxsize) -> _Run:
     """Train on tokens that count each time they are hashed, compared or joined."""
-    run = _Run()
+    look_ups = other_work = 0
+    hashed, equal = bytes.__hash__, bytes.__eq__  # each is needed millions of times
 
     class Token(bytes):
+        __slots__ = ()
+
         def __hash__(self) -> int:
-            run.look_ups += 1
-            run.work += 1
-            if run.work > limit:
+            nonlocal look_ups
+            look_ups += 1
+            if look_ups + other_work > limit:
                 raise _OverTheLimit
-            return bytes.__hash__(self)
+            return hashed(self)
 
         def __eq__(self, other: object) -> bool:
-            run.work += 1
-            return bytes.__eq__(self, other)
+            nonlocal other_work
+            other_work += 1
+            return equal(self, other)
 
         def __ne__(self, other: object) -> bool:
             return not self == other
 
         def __add__(self, other: Any) -> "Token":
-            run.work += 1
+            nonlocal other_work
+            other_work += 1
             return Token(bytes.__add__(self, other))
 
         def __deepcopy__(self, _: Any) -> "Token":
             return self
 
+    learned = None
     with suppress(_OverTheLimit):
-        run.merges = trainer([list(map(Token, piece)) for piece in pieces], merges)
-    return replace(run)  # a copy, because the tokens go on counting when we compare the merges
+        learned = trainer([list(map(Token, piece)) for piece in pieces], merges)
+    return _Run(learned, look_ups + other_work, look_ups)
 
 
 def count_work(trainer: Answer, pieces: list[Piece], merge_count: int) -> int:
