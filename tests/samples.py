@@ -27,6 +27,25 @@ _PARTS = [
 _ANY = strategies.characters(exclude_categories=["Cs"])  # but half of a surrogate pair
 tricky_text = strategies.lists(strategies.sampled_from(_PARTS) | _ANY, max_size=40).map("".join)
 
+# A right answer to lesson 14's step 5, for the tests that train on real text again and again.
+QUICK_TRAINER = """
+from collections import Counter
+from itertools import pairwise
+
+def learn_merges(pieces, merge_count):
+    pieces, merges = list(pieces), []
+    counts = Counter(count_neighbours(pieces))
+    while counts and len(merges) < merge_count:
+        merges.append(pair := choose_pair(counts))
+        for place, piece in enumerate(pieces):
+            if pair[0] in piece and pair in pairwise(piece):
+                pieces[place] = join_pair(piece, pair)
+                counts.subtract(pairwise(piece))
+                counts.update(pairwise(pieces[place]))
+        counts = +counts
+    return merges
+"""
+
 HOSTILE = '<img src=x onerror="alert(1)"> $x^2$ \x1b[31m \u202eabc "q" &amp;'
 
 

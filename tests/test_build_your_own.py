@@ -11,7 +11,7 @@ import pytest
 import tiktoken
 from hypothesis import given, strategies
 from nbclient import NotebookClient
-from samples import PROJECT, judged
+from samples import PROJECT, QUICK_TRAINER, judged
 
 from authoring.exercise_cells import solution_code
 from tokenlab import BPE, corpora, load
@@ -55,8 +55,9 @@ def run_lesson(folder, answers):
     }
 
 
-def test_the_printed_solutions_pass_and_every_part_ends_as_the_text_says(tmp_path):
-    said = run_lesson(tmp_path, {})
+def test_with_right_answers_every_part_ends_as_the_text_says(tmp_path):
+    """test_grade.py runs the printed `learn_merges`, in the contest too."""
+    said = run_lesson(tmp_path, {"learn_merges": QUICK_TRAINER})
     assert [name for name in STEPS if ": passed." not in said[f"{name}-exercise"]] == []
     assert "same as tiktoken's" in said["encode_like_gpt4-exercise"]
     assert "b'e '" in said["payoff-1"] and "b'the '" in said["payoff-1"]

@@ -1,5 +1,6 @@
 """`tokenlab grade`. A hand-in takes a second to start, so each one here has several faults."""
 
+import functools
 import json
 import os
 import re
@@ -10,7 +11,7 @@ import zipfile
 import nbformat
 import pytest
 from hand_ins import OWN, answered, lesson, of_cells, rows_of, save, score, solutions, tokenlab
-from samples import LESSONS, PROJECT
+from samples import LESSONS, PROJECT, QUICK_TRAINER
 
 from tokenlab.cli import main
 from tokenlab.data.cache import data_folder
@@ -21,6 +22,7 @@ from tokenlab.teaching.marking.pile import Pile, _shared_work
 from tokenlab.workbook.record import text_hash
 
 CHECK = "from tokenlab import check"
+NUMBERS = [path.name[:2] for path in LESSONS[1:]]
 ODD_NAME = "=SUM(A1) <i>Łódź 猫.ipynb" if os.name == "posix" else "=SUM(A1) Łódź 猫.ipynb"
 
 
@@ -121,7 +123,7 @@ def one_bug():
     wrong = right["join_pair"].replace(
         "while place < len(tokens):", "while place < len(tokens) - 1:"
     )
-    return answered("14", **right | {"join_pair": wrong})
+    return answered("14", **right | {"join_pair": wrong, "learn_merges": QUICK_TRAINER})
 
 
 def annotated():
@@ -360,17 +362,31 @@ def test_a_renamed_hand_in_leaves_no_page_behind(tmp_path):
     assert names_in(tmp_path / "marks-feedback") == ["b.pdf.html", "my-notes.html"]
 
 
-def test_an_all_right_hand_in_of_every_lesson_gets_full_marks(tmp_path):
-    numbers = [path.name[:2] for path in LESSONS[1:]]
-    for number in numbers:
-        save(answered(number, **solutions(number)), tmp_path / "in" / f"{number}.ipynb")
-    assert main(["grade", str(tmp_path / "in"), "--csv", str(tmp_path / "marks.csv")]) == 0
-    rows = rows_of(tmp_path / "marks.csv")
-    for number in numbers:
-        row = rows[f"{number}.ipynb"]
-        assert row["lesson"].startswith(number) and row["flags"] == ""
-        assert row["passed"] == row["total"] != "0"
-        assert {row[name] for name in solutions(number)} == {"1"}
+@functools.cache
+def cells_that_marking_runs(number):
+    """For a hand-in with the printed solutions."""
+    ours = {text_hash(cell.source) for cell in lesson(number).cells}
+    code = HandIn("", answered(number, **solutions(number)).cells).texts("code")
+    return list(needed_cells(code, ours, solutions(number)).values())
+
+
+def test_every_lesson_is_recognised_and_sets_the_exercises_that_it_solves():
+    hand_ins = [HandIn(number, answered(number, **solutions(number)).cells) for number in NUMBERS]
+    for number, marks in zip(NUMBERS, Pile(hand_ins, [], None).marks, strict=True):
+        assert marks.assignment.title.startswith(number) and marks.total
+        assert set(marks.assignment.names) == set(solutions(number))
+
+
+def test_the_printed_solutions_of_every_lesson_get_full_marks(tmp_path, monkeypatch):
+    """In one hand-in, so that each vocabulary is loaded once. No lesson sees another's names."""
+    cells = [cell for n in NUMBERS for cell in ["%reset -f", *cells_that_marking_runs(n)]]
+    for name in ("handout.ipynb", "in/all.ipynb"):
+        save(of_cells(*cells), tmp_path / name)
+    monkeypatch.chdir(tmp_path)
+    assert main(["grade", "in", "--csv", "marks.csv", "--handout", "handout.ipynb"]) == 0
+    row = rows_of(tmp_path / "marks.csv")["all.ipynb"]
+    assert [name for n in NUMBERS for name in solutions(n) if row[name] != "1"] == []
+    assert row["flags"] == "" and row["passed"] == row["total"]
 
 
 def test_the_handout_says_what_was_set_and_a_student_can_mark_their_own_file(tmp_path, capsys):
@@ -415,13 +431,9 @@ def test_only_the_courses_own_cells_that_no_answer_uses_are_left_out():
     assert "runs = addition.compare(" in slow
 
 
-@pytest.mark.parametrize("number", [path.name[:2] for path in LESSONS[1:]])
+@pytest.mark.parametrize("number", NUMBERS)
 def test_marking_the_printed_solutions_draws_nothing_and_loads_no_model(number):
-    ours = {text_hash(cell.source) for cell in lesson(number).cells}
-    cells = answered(number, **solutions(number)).cells
-    code = [cell.source for cell in cells if cell.cell_type == "code"]
-    needed = "\n".join(needed_cells(code, ours, solutions(number)).values())
-    assert not re.search(r"plots\.picture|load_model", needed)
+    assert not re.search(r"plots\.picture|load_model", "\n".join(cells_that_marking_runs(number)))
 
 
 def test_a_loop_variable_needs_an_earlier_cell_only_if_it_is_used_outside_its_loop():

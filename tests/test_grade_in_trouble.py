@@ -13,12 +13,19 @@ import pytest
 from hand_ins import of_cells, rows_of, save, score, solutions, tokenlab
 
 from tokenlab._support import processes
+from tokenlab.checking.definition import stub
 from tokenlab.cli import main
 from tokenlab.data.cache import data_folder
 from tokenlab.teaching.marking import report_files, running
 
 CHECK, RIGHT = "from tokenlab import check", solutions("01")["utf8_length"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses signals")
+
+
+def grading(folder):
+    """The arguments for a command of its own. One exercise is set, so it loads no vocabulary."""
+    save(of_cells(CHECK, RIGHT), folder / "week1.ipynb")
+    return "grade", "in", "--csv", "marks.csv", "--handout", "week1.ipynb"
 
 
 @pytest.fixture
@@ -114,7 +121,7 @@ def test_what_is_marked_is_on_disk_and_nothing_is_left_running(tmp_path, how):
     save(of_cells(CHECK, RIGHT), tmp_path / "in" / "a.ipynb")
     hang = f"import os, time\nopen({str(started)!r}, 'w').write(str(os.getpid()))\ntime.sleep(600)"
     save(of_cells(CHECK, RIGHT, hang), tmp_path / "in" / "b.ipynb")
-    command = tokenlab("grade", "in", "--csv", "marks.csv", "--jobs", "1", "--timeout", "600")
+    command = tokenlab(*grading(tmp_path), "--jobs", "1", "--timeout", "600")
     # A shell's background job ignores Ctrl+C, and so would its children.
     heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(
@@ -127,7 +134,7 @@ def test_what_is_marked_is_on_disk_and_nothing_is_left_running(tmp_path, how):
         assert process.wait(120) in (130, -9)
     rows = rows_of(tmp_path / "marks.csv")
     assert rows["a.ipynb"]["utf8_length"] == "1"
-    assert score(rows["b.ipynb"]) == ("01 Text to tokens", "", "", "not-marked")
+    assert score(rows["b.ipynb"]) == ("week1", "", "", "not-marked")
     assert len(left) == 2 and all(map(ends, left))
 
 
@@ -157,11 +164,8 @@ def test_marks_go_to_another_file_while_excel_holds_the_first(grade, tmp_path, m
 @posix_only
 def test_ten_jobs_need_few_open_files(tmp_path):
     for number in range(10):
-        save(
-            of_cells(CHECK, "def left_threes(digits):\n    raise NotImplementedError"),
-            tmp_path / "in" / f"n{number}",
-        )
+        save(of_cells(CHECK, stub("utf8_length", ["text"])), tmp_path / "in" / f"n{number}")
     command = ["sh", "-c", 'ulimit -n 128; exec "$@"', "sh"]
-    command += tokenlab("grade", "in", "--csv", "marks.csv", "--jobs", "10")
+    command += tokenlab(*grading(tmp_path), "--jobs", "10")
     subprocess.run(command, cwd=tmp_path, check=True)
     assert [row["passed"] for row in rows_of(tmp_path / "marks.csv").values()] == ["0"] * 10

@@ -14,6 +14,7 @@ from refresh_outputs import finish
 from tokenlab.checking.definition import lesson_exercises
 from tokenlab.workbook.cells import tags
 from tokenlab.workbook.source import lesson_number
+from tokenlab.workbook.updating import read_lesson
 
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
@@ -35,7 +36,7 @@ def test_the_written_cells_are_not_stale(path):
 
 @each_notebook
 def test_each_prediction_is_followed_by_a_hidden_answer(path):
-    cells = [cell for cell in nbformat.read(path, 4).cells if "test" not in tags(cell)]
+    cells = [cell for cell in read_lesson(path).cells if "test" not in tags(cell)]
     for cell, following in zip(cells, cells[1:]):
         if "> **Predict.**" in cell.source and not tags(cell):
             assert cell.source.splitlines()[-1].startswith(">"), "the question ends its cell"
@@ -59,7 +60,7 @@ def dense_parts(code):
 
 @each_notebook
 def test_visible_code_is_plain_and_folded_code_says_what_it_does(path):
-    for cell in nbformat.read(path, 4).cells:
+    for cell in read_lesson(path).cells:
         if cell.cell_type == "code" and is_folded(cell):
             assert cell.source.startswith("# "), cell.source  # JupyterLab shows this line
         elif cell.cell_type == "code":
@@ -87,5 +88,5 @@ def test_the_quiz_looks_back_and_its_computed_answers_are_right(path):
     for question in questions:
         assert len(question.wrong) >= 2 and question.right not in question.wrong
         assert not question.computed or question.computed() == question.right
-    quiz = "".join(cell.source for cell in nbformat.read(path, 4).cells if "quiz" in tags(cell))
+    quiz = "".join(cell.source for cell in read_lesson(path).cells if "quiz" in tags(cell))
     assert len(set(re.findall(r"<summary>(\w)\..*\s+> ✓", quiz))) > 1, "one letter is always right"

@@ -3,7 +3,6 @@
 import functools
 import re
 
-import nbformat
 import pytest
 from samples import LESSONS
 
@@ -11,8 +10,9 @@ from authoring.quizzes import lesson_quiz
 from tokenlab.teaching.editions.slides import is_on_a_slide
 from tokenlab.workbook.cells import tags
 from tokenlab.workbook.syllabus import GOING_DEEPER, exercises_in
+from tokenlab.workbook.updating import read_lesson
 
-CELLS = {path.name[:2]: nbformat.read(path, 4).cells for path in LESSONS}
+CELLS = {path.name[:2]: read_lesson(path).cells for path in LESSONS}
 CORE = ["01", "02", "03", "04", "05", "06", "07"]
 each_lesson = pytest.mark.parametrize("number", list(CELLS)[1:])
 

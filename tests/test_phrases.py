@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-import nbformat
 import pytest
 
 from tokenlab import BPE, corpora
+from tokenlab.workbook.updating import read_lesson
 
 LESSON = Path(__file__).parents[1] / "notebooks" / "10_vocabulary_size.ipynb"
 
@@ -13,7 +13,7 @@ LESSON = Path(__file__).parents[1] / "notebooks" / "10_vocabulary_size.ipynb"
 @pytest.mark.opt_in("thorough")
 def test_phrases_save_twelve_per_cent_on_all_the_plays():
     training, held_out = corpora.hold_out(corpora.prose())
-    cells = nbformat.read(LESSON, 4).cells
+    cells = read_lesson(LESSON).cells
     (cell,) = (cell for cell in cells if cell.source.startswith("def savings_by_pattern"))
     names = {"BPE": BPE, "held_out": held_out}
     exec(cell.source, names)

@@ -7,7 +7,6 @@ import subprocess
 import sys
 import tomllib
 
-import nbformat
 import pytest
 from packaging.requirements import Requirement
 from packaging.version import Version
@@ -15,6 +14,7 @@ from samples import NOTEBOOKS, PROJECT
 from traitlets.config.loader import PyFileConfigLoader
 
 import wheel_version
+from tokenlab.workbook.updating import read_lesson
 
 SETTINGS = tomllib.loads((PROJECT / "pyproject.toml").read_text("utf-8"))["project"]
 EXTRAS = SETTINGS["optional-dependencies"]
@@ -28,7 +28,7 @@ def names(requirements):
 def imported(folder):
     sources = [path.read_text("utf-8") for path in (PROJECT / folder).rglob("*.py")]
     for path in NOTEBOOKS if folder == "notebooks" else []:
-        sources += [c.source for c in nbformat.read(path, 4).cells if c.cell_type == "code"]
+        sources += [c.source for c in read_lesson(path).cells if c.cell_type == "code"]
     modules = set()
     for node in (node for source in sources for node in ast.walk(ast.parse(source))):
         if isinstance(node, ast.Import):

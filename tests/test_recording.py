@@ -22,8 +22,9 @@ def assert_real(calls):
 
 
 @pytest.mark.parametrize("lesson", ["04", "06"])
-def test_a_lessons_first_answers_are_the_real_models(lesson):
-    assert_real(recording.saved_calls(recording.FOLDER / f"{lesson}.jsonl")[:2])
+def test_a_lessons_first_answer_of_each_kind_is_the_real_models(lesson):
+    calls = recording.saved_calls(recording.FOLDER / f"{lesson}.jsonl")
+    assert_real({call["method"]: call for call in reversed(calls)}.values())
 
 
 @pytest.mark.opt_in("thorough")

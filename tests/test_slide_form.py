@@ -3,13 +3,13 @@
 import re
 import symtable
 
-import nbformat
 import pytest
 from samples import NOTEBOOKS
 
 from tokenlab.cli import main
 from tokenlab.teaching.editions.slides import is_on_a_slide
 from tokenlab.workbook.cells import tags
+from tokenlab.workbook.updating import read_lesson
 
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
@@ -27,9 +27,9 @@ def slide_type(cell):
 
 @each_notebook
 def test_the_edition_has_the_slides_and_nothing_else(path, exported):
-    cells = nbformat.read(path, 4).cells
+    cells = read_lesson(path).cells
     wanted = [cell.id for cell in cells if slide_type(cell) in ("slide", "fragment")]
-    assert [cell.id for cell in nbformat.read(exported / path.name, 4).cells] == wanted
+    assert [cell.id for cell in read_lesson(exported / path.name).cells] == wanted
 
 
 def globals_read(scope):
@@ -43,7 +43,7 @@ def globals_read(scope):
 @pytest.mark.parametrize("is_kept", [is_on_a_slide, lambda cell: "test" not in tags(cell)])
 def test_no_edition_needs_a_name_from_a_cell_that_it_leaves_out(path, is_kept):
     from_notes = set()
-    for cell in nbformat.read(path, 4).cells:
+    for cell in read_lesson(path).cells:
         if cell.cell_type == "code":
             scope = symtable.symtable(cell.source, cell.id, "exec")
             symbols = scope.get_symbols()
@@ -64,7 +64,7 @@ USING_A_TOOL = re.compile(
 @each_notebook
 def test_a_tool_and_the_text_about_it_share_a_slide(path):
     slides = []
-    for cell in filter(is_on_a_slide, nbformat.read(path, 4).cells):
+    for cell in filter(is_on_a_slide, read_lesson(path).cells):
         if slide_type(cell) == "slide":
             slides.append({"markdown": "", "code": ""})
         if "quiz" not in tags(cell):  # it looks back at the tools
@@ -78,6 +78,6 @@ def test_a_tool_and_the_text_about_it_share_a_slide(path):
 
 @each_notebook
 def test_folded_code_that_shows_nothing_is_a_note(path):
-    for cell in filter(is_on_a_slide, nbformat.read(path, 4).cells):
+    for cell in filter(is_on_a_slide, read_lesson(path).cells):
         if cell.cell_type == "code" and cell.metadata.get("jupyter", {}).get("source_hidden"):
             assert cell.outputs, cell.source

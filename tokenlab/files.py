@@ -9,8 +9,6 @@ from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 
-import chardet
-
 from tokenlab._support.input_checks import checked_text
 from tokenlab._support.legible import file_name, one_line
 
@@ -83,6 +81,8 @@ def read_stream(
             notices.append(f"Its byte order mark says {marked}, so {encoding} was not used.")
         encoding = marked  # named with its byte order, the codec leaves the mark for `raw`
     elif not encoding:
+        import chardet  # only now, or every command would wait for it
+
         found = chardet.detect(data, max_bytes=len(data) or 1, exclude_encodings=_LIKE_ASCII)
         guess = found["encoding"] or "utf-8"
         encoding = "utf-8" if guess == "ascii" else guess.lower()  # ASCII is a part of UTF-8

@@ -11,8 +11,6 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from filelock import FileLock
-
 from tokenlab._support.atomic import saving
 from tokenlab.data.cache import DataError, copy_verified, data_folder, fetch
 from tokenlab.data.manifest import MANIFEST, DataFile
@@ -58,6 +56,8 @@ def load_pack(path: Path) -> list[DataFile]:
 def _staging(folder: Path) -> Iterator[Path]:
     """It always has the same name, so that the next load clears up after one that was killed."""
     staging = folder / "unpacking"
+    from filelock import FileLock
+
     with FileLock(folder / "unpacking.lock"):
         staging.mkdir(exist_ok=True)
         try:

@@ -7,8 +7,6 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-from joblib import cpu_count
-
 from tokenlab._support.progress_bar import progress_bar
 from tokenlab.checking.definition import Review, known_exercises
 from tokenlab.checking.judging import solve, usual_cases
@@ -43,7 +41,7 @@ class Pile:
         waiting, stop = [marks for marks in self.marks if marks.is_waiting], Event()
         names = {name for marks in waiting if marks.assignment for name in marks.assignment.names}
         shared = {name: _shared_work(name) for name in names}
-        with ThreadPoolExecutor(jobs or cpu_count()) as pool:
+        with ThreadPoolExecutor(jobs or _cores()) as pool:
             try:
                 work = {pool.submit(self._run, m, shared, seconds, stop): m for m in waiting}
                 for done in progress_bar("Marking", as_completed(work), "file", 5, len(work)):
@@ -67,6 +65,12 @@ class Pile:
         run = Run(paper, needed_cells(code, self._demonstrations, names), seconds, stop)
         run.finish()
         return run
+
+
+def _cores() -> int:
+    from joblib import cpu_count  # it heeds a container's limit, but is slow to import
+
+    return int(cpu_count())
 
 
 def _shared_work(name: str) -> dict[str, Any]:
