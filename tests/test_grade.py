@@ -379,7 +379,8 @@ def test_every_lesson_is_recognised_and_sets_the_exercises_that_it_solves():
 
 def test_the_printed_solutions_of_every_lesson_get_full_marks(tmp_path, monkeypatch):
     """In one hand-in, so that each vocabulary is loaded once. No lesson sees another's names."""
-    cells = [cell for n in NUMBERS for cell in ["%reset -f", *cells_that_marking_runs(n)]]
+    forget = "%reset_selective -f ."
+    cells = [cell for number in NUMBERS for cell in [forget, *cells_that_marking_runs(number)]]
     for name in ("handout.ipynb", "in/all.ipynb"):
         save(of_cells(*cells), tmp_path / name)
     monkeypatch.chdir(tmp_path)

@@ -30,11 +30,15 @@ def page_of(*cells):
 
 
 def assert_links_lead_somewhere(pages):
+    anchors = {
+        name: list(map(html.unescape, re.findall(r' id="(.*?)"', page)))
+        for name, page in pages.items()
+    }
     for name, page in pages.items():
         for link in re.findall(r'<a [^>]*href="(?!http)(.*?)"', page):
             target, _, anchor = html.unescape(link).partition("#")
-            anchors = map(html.unescape, re.findall(r' id="(.*?)"', pages[target or name]))
-            assert not anchor or list(anchors).count(unquote(anchor)) == 1, (name, link)
+            found = anchors[target or name]
+            assert not anchor or found.count(unquote(anchor)) == 1, (name, link)
 
 
 @pytest.fixture(scope="module")

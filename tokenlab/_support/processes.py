@@ -60,7 +60,7 @@ class Meter:
                 if not (self._is_free and self._is_free(process)):
                     charged += work
                     self.memory = max(self.memory, process.memory_info().rss)
-        if not all_work:  # a search reads every process, so it waits while the known ones work
+        if not (all_work or in_line):  # a search reads every process, so it waits while ours work
             self._search_at = now
         if self._read_at is not None:
             waited = 0 if in_line else min(now - self._read_at, 1)  # a laptop's lid may have closed

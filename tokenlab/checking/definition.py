@@ -199,6 +199,10 @@ def known_exercises() -> dict[str, Exercise]:
     return {name: each for name, each in _COURSE.items() if name not in _ADDED} | _ADDED
 
 
+def added_exercises() -> dict[str, Exercise]:
+    return dict(_ADDED)
+
+
 def lesson_exercises(number: str) -> list[Exercise]:
     """Those of one lesson, such as "04", by the name of their file and then its order."""
     _import_content(f"{_CONTENT}.lesson{number}")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tokenlab._support.legible import file_name
 from tokenlab.checking import crashes, judging
-from tokenlab.checking.definition import Exercise, ExerciseError, known_exercises
+from tokenlab.checking.definition import Exercise, ExerciseError, added_exercises
 from tokenlab.teaching import Refusal
 
 
@@ -28,14 +28,14 @@ def load_exercises(path: Path | None) -> dict[str, Exercise]:
     assert spec
     sys.modules[path.stem] = module_from_spec(spec)
     sys.path.append(str(path.parent))  # for the files that it imports
-    before = known_exercises()
+    before = added_exercises()
     try:
         loader.exec_module(sys.modules[path.stem])
     except (Exception, SystemExit) as error:
         frame = crashes.their_frame(error)
         place = f", line {frame.lineno}," if frame and frame.filename == str(path) else ""
         raise Refusal(f"{name}{place} stopped with {type(error).__name__}: {error}") from error
-    own = {key: each for key, each in known_exercises().items() if each is not before.get(key)}
+    own = {key: each for key, each in added_exercises().items() if each is not before.get(key)}
     if not own:
         raise Refusal(f"{name} has no function that is marked with @exercise.")
     return own

@@ -61,13 +61,14 @@ def edition(lesson: Any, *, outputs: bool, without: Collection[str] = ()) -> Any
 def _empty_the_exercises(lesson: Any) -> None:
     """An exercise keeps one cell, with its stub. Any other cell that answers it goes."""
     code = [cell for cell in lesson.cells if cell.cell_type == "code"]
+    checked = [(cell, checked_in(cell.source)) for cell in code]
     for name in exercises_in(lesson.cells):
         # A teacher's own exercise may stand in the lesson on purpose, with @exercise above it.
         answers = [c for c in code if defines(c, name) and not _DECORATED.search(c.source)]
         answers.sort(key=lambda cell: (cell.id != f"{name}-exercise", "check(" not in cell.source))
         others = [cell.id for cell in answers[1:] if "exercise" not in tags(cell)]
         lesson.cells = [cell for cell in lesson.cells if cell.id not in others]
-        for cell in (each for each in code if name in checked_in(each.source)):
+        for cell in (each for each, names in checked if name in names):
             cell.outputs = []
         if answers and not _STUB.fullmatch(answers[0].source):
             answers[0].source, answers[0].outputs = _stub(name, answers[0].source), []
