@@ -25,6 +25,8 @@ def tiktoken_for(name):
 @pytest.mark.parametrize("name", ENCODINGS)
 def test_same_ids_as_tiktoken_on_the_corpora(name, pretrained, all_corpora):
     for kind, text in all_corpora.items():
+        if name == "p50k_base":  # it is gpt2, with tokens for runs of spaces
+            text = "\n".join(line for line in text.split("\n") if "  " in line)
         same = pretrained(name).encode(text) == tiktoken_for(name).encode_ordinary(text)
         assert same, kind
 

@@ -156,15 +156,16 @@ def test_own_exercises_reach_colab_and_come_back_to_be_marked(tmp_path):
 
 def test_force_replaces_an_export_and_keeps_anyones_work(tmp_path, capsys):
     one, two = (tmp_path / path.name for path in LESSONS[1:3])
-    export("handouts", tmp_path, "--solutions")
+    both = "--lesson=1", "--lesson=2"
+    export("handouts", tmp_path, "--solutions", *both)
     one.write_text(one.read_text("utf-8").replace("raise NotImplementedError", "return 7"), "utf-8")
     work = one.read_bytes()
-    assert export("handouts", tmp_path, "--force") == 1
+    assert export("handouts", tmp_path, "--force", *both) == 1
     assert one.read_bytes() == work and f"Kept {one}" in capsys.readouterr().err
     assert "<summary>Solution" not in two.read_text("utf-8")
     make("workbook", tmp_path / "mine")
     before = (tmp_path / "mine" / two.name).read_bytes()
-    assert export("handouts", tmp_path / "mine", "--force") == 1
+    assert export("handouts", tmp_path / "mine", "--force", *both) == 1
     assert (tmp_path / "mine" / two.name).read_bytes() == before
 
 
@@ -199,7 +200,7 @@ def test_a_forks_cut_and_our_edit_merge(tmp_path):
 def test_a_changed_file_stops_the_whole_export(tmp_path, capsys):
     mine = tmp_path / LESSONS[2].name
     mine.write_text("my work")
-    assert export("handouts", tmp_path) == 2
+    assert export("handouts", tmp_path, "--lesson=1", "--lesson=2") == 2
     assert "--force" in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == [mine] and mine.read_text() == "my work"
 

@@ -162,10 +162,11 @@ def test_marks_go_to_another_file_while_excel_holds_the_first(grade, tmp_path, m
 
 
 @posix_only
-def test_ten_jobs_need_few_open_files(tmp_path):
-    for number in range(10):
+def test_each_job_needs_few_open_files(tmp_path):
+    """Five in 64, so twenty fit in a Mac's 256."""
+    for number in range(5):
         save(of_cells(CHECK, stub("utf8_length", ["text"])), tmp_path / "in" / f"n{number}")
-    command = ["sh", "-c", 'ulimit -n 128; exec "$@"', "sh"]
-    command += tokenlab(*grading(tmp_path), "--jobs", "10")
+    command = ["sh", "-c", 'ulimit -n 64; exec "$@"', "sh"]
+    command += tokenlab(*grading(tmp_path), "--jobs", "5")
     subprocess.run(command, cwd=tmp_path, check=True)
-    assert [row["passed"] for row in rows_of(tmp_path / "marks.csv").values()] == ["0"] * 10
+    assert [row["passed"] for row in rows_of(tmp_path / "marks.csv").values()] == ["0"] * 5

@@ -96,7 +96,7 @@ def test_every_form_works_where_a_name_does(sources, trained, tmp_path, capsys):
 
 
 def test_settings_that_falsify_a_count_are_dropped_and_the_original_keeps_them(tmp_path):
-    theirs = huggingface_tokenizer("smollm2")
+    theirs = BPE.train(TEXT, 280).to_huggingface()
     ids = theirs.encode(TEXT).ids
     theirs.enable_truncation(4)
     theirs.enable_padding(length=99)
