@@ -2,6 +2,7 @@ import base64
 import contextlib
 import hashlib
 import random
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -31,19 +32,18 @@ def test_same_ids_as_tiktoken_on_the_corpora(name, pretrained, all_corpora):
         assert same, kind
 
 
-@pytest.mark.parametrize("name", ENCODINGS)
 @given(text=tricky_text)
-def test_same_ids_as_tiktoken_on_tricky_text(name, pretrained, text):
-    ours, theirs = pretrained(name), tiktoken_for(name)
-    for sample in (text, text * 20):
+def test_same_ids_as_tiktoken_on_tricky_text(pretrained, text):
+    for name, sample in product(ENCODINGS, (text, text * 20)):
+        ours, theirs = pretrained(name), tiktoken_for(name)
         ids = theirs.encode_ordinary(sample)
         with_specials = theirs.encode(sample, allowed_special="all")
         assert ours.decode(ids) == sample
         for route in (contextlib.nullcontext, numpy_routes):
             with route():
-                assert ours.encode(sample) == ids
+                assert ours.encode(sample) == ids, name
                 if route is contextlib.nullcontext or with_specials != ids:
-                    assert ours.encode(sample, True) == with_specials
+                    assert ours.encode(sample, True) == with_specials, name
 
 
 @pytest.mark.parametrize("name", ["gpt2", "cl100k_base", "o200k_base"])

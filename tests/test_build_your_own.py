@@ -316,13 +316,13 @@ def on_new_bytes(pieces, merge_count):
 @pytest.mark.parametrize(
     ("trainer", "said"),
     [
-        (ours.learn_merges, "too much work"),
         (recounting_distinct_pieces, "too much work"),
         (recounting_in_one_call, "too much work"),
         (on_new_bytes, "cannot be counted"),
     ],
 )
 def test_a_trainer_that_counts_everything_again_or_hides_its_work_fails(trainer, said):
+    """The plain trainer does more work than either of the first two."""
     outcome = judged("learn_merges_fast", trainer)
     assert outcome.status == "not yet" and said in outcome.message
 

@@ -10,6 +10,7 @@ import re
 import sys
 from itertools import count
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import nbformat
 import pytest
@@ -17,6 +18,8 @@ import yaml
 from samples import LESSONS
 from tokenizers import Tokenizer
 
+from tokenlab import load
+from tokenlab.tokenizing import tiktoken_adapter
 from tokenlab.workbook.cells import tags
 
 SET_UP_CELLS = {"template-load"}  # besides each lesson's first
@@ -48,7 +51,9 @@ def definitions(path):
 
 
 def paste(nodes, names):
-    exec(compile(ast.Module(list(nodes), []), "<pasted>", "exec"), names)
+    """The lessons get the encodings that other tests have built already."""
+    with patch.object(tiktoken_adapter, "tiktoken_encoding", lambda name: load(name)._encoding):
+        exec(compile(ast.Module(list(nodes), []), "<pasted>", "exec"), names)
 
 
 @pytest.fixture(scope="module")

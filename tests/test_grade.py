@@ -128,7 +128,7 @@ def one_bug():
 
 def annotated():
     """Lesson 02 with an exercise deleted, ten notes added, and an answer to another lesson."""
-    notebook = answered("02", **solutions("02") | {"shared_early_tokens": []})
+    notebook = answered("02", tokens_saved=solutions("02")["tokens_saved"], shared_early_tokens=[])
     notebook.cells += [nbformat.v4.new_markdown_cell(f"My note {n}") for n in range(10)]
     notebook.cells += of_cells(solutions("05")["left_threes"]).cells
     return notebook
@@ -444,15 +444,11 @@ def test_a_loop_variable_needs_an_earlier_cell_only_if_it_is_used_outside_its_lo
 
 
 def test_the_documented_recipe_gives_one_row_for_each_student(tmp_path):
-    right = solutions("05")
-    cuts = next(cell.source for cell in lesson("05").cells if "def cuts(" in cell.source)
-    cuts = f"from tokenlab import load\n{cuts}"
+    one, two = (solutions("01")[name] for name in ("utf8_length", "unknown_share"))
     hand_ins = {
-        "studenta_101_9001_week_5.ipynb": of_cells(CHECK, right["left_threes"]),
-        "studenta_101_9007_week_5-1.ipynb": of_cells(
-            CHECK, cuts, right["left_threes"], right["comma_failures"]
-        ),
-        "student_b_LATE_102_9003_05_digits.ipynb": of_cells(CHECK, right["left_threes"]),
+        "studenta_101_9001_week_1.ipynb": of_cells(CHECK, one),
+        "studenta_101_9007_week_1-1.ipynb": of_cells(CHECK, one, two),
+        "student_b_LATE_102_9003_01_text.ipynb": of_cells(CHECK, one),
     }
     for name, notebook in hand_ins.items():
         save(notebook, tmp_path / "submissions" / name)
