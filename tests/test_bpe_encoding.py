@@ -114,6 +114,14 @@ def test_one_piece_of_a_megabyte(unit, times, name, count, pretrained, capfd):
     assert capfd.readouterr().err == ""  # a Rust panic would print here
 
 
+@pytest.mark.parametrize("alphabet", ["ab", "acgt", "aaaab", "=-", "etaoinshr", "山川日月"])
+def test_same_ids_as_tiktoken_on_long_random_pieces(alphabet, pretrained):
+    generator = random.Random(0)
+    for length in (30, 300, 3000):
+        text = "".join(generator.choices(alphabet, k=length))
+        assert pretrained("cl100k_base").encode(text) == load("cl100k_base").encode(text)
+
+
 @given(text=tricky_text)
 def test_round_trip_under_patterns_with_gaps_or_groups(text):
     for pattern in (r"\w+", r"(a)(b)?", r"x*", r"(?r)\w\w", r"a\K.", None):

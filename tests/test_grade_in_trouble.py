@@ -44,7 +44,8 @@ def test_marking_goes_on_past_runaway_cells_and_blames_no_other(grade, monkeypat
     monkeypatch.setattr(running, "MEMORY_LIMIT", 150_000_000)
     endless = [
         "import signal, time\nsize = len\n"
-        "for n in range(1000): display({'text/plain': 'x' * (200000 + n)}, raw=True)\n"
+        "for n in range(200_000, 201_000):\n"
+        "    display({'text/plain': 'x' * n}, raw=True); print('x' * n)\n"
         "time.sleep(99)",
         "signal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True: pass",
         "def utf8_length(text):\n    return size(text.encode())\ncheck(utf8_length)",
