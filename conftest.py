@@ -6,8 +6,6 @@ import pytest
 
 # Kernels inherit this. A progress bar would differ from the saved output on every run.
 os.environ["TOKENLAB_PROGRESS"] = "0"
-# Tests run side by side, so a library's extra threads would only spin as they wait for a core.
-os.environ["OMP_NUM_THREADS"] = os.environ["RAYON_NUM_THREADS"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 

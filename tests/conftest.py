@@ -18,6 +18,13 @@ settings.load_profile("seeded")
 gc.set_threshold(100_000)  # each full collection walks through every vocabulary that is loaded
 
 
+@pytest.fixture(autouse=True)
+def one_thread(monkeypatch):
+    """Tests run side by side, so a library's extra threads would only spin as they wait."""
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    monkeypatch.setenv("RAYON_NUM_THREADS", "1")
+
+
 @pytest.fixture(scope="session")
 def pretrained():
     return functools.cache(BPE.pretrained)

@@ -22,7 +22,7 @@ from tokenlab.bpe.plain import merge_pair
 from tokenlab.checking import definition, guard
 from tokenlab.checking.definition import ExerciseError, known_exercises
 from tokenlab.checking.diagnosis import UNEXPLAINED
-from tokenlab.exercises.lessons import lesson02, lesson04, lesson05, lesson11
+from tokenlab.exercises.lessons import lesson02, lesson04, lesson05, lesson08, lesson11
 from tokenlab.exercises.lessons.lesson13 import part4_revision
 
 
@@ -104,6 +104,11 @@ def test_nearly_right_answers_fail(name, answer):
 def test_the_smallest_failing_input_is_reported():
     outcome = judged("visible_pairs", lambda n: n * (n + 1) // 2 + (n > 1) * n * n)
     assert outcome.facts == {"Input": "visible_pairs(2)", "Expected": "3", "Yours": "7"}
+
+
+def test_an_invisible_character_in_the_input_is_spelled_out():
+    outcome = judged("hidden_places", lambda text: lesson08.hidden_places(text.strip("\ufe0f")))
+    assert outcome.facts["Input"] == r"hidden_places('\ufe0f')"
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import copy
 import io
 import math
+import re
 from collections import deque
 from collections.abc import Callable, Iterator, KeysView, ValuesView
 from contextlib import redirect_stderr, redirect_stdout, suppress
@@ -16,6 +17,7 @@ from tokenlab.checking.definition import Answer, Case, Exercise
 
 LONGEST_VALUE = 240  # characters
 PRINTED_LINES, LONGEST_PRINTOUT = 15, 1500
+_SELECTOR = re.compile("[\ufe00-\ufe0f]")  # invisible, and yet repr does not spell it out
 _PLAIN = {str, bytes, int, float, bool}
 
 
@@ -122,7 +124,8 @@ def shown(value: Any, write: Callable[[Any], str] = repr) -> str:
         text = "{" + ", ".join(sorted(map(write, value))) + "}"
     else:
         text = write(value)
-    return text[:LONGEST_VALUE] + "…" * (len(text) > LONGEST_VALUE)
+    text = text[:LONGEST_VALUE] + "…" * (len(text) > LONGEST_VALUE)
+    return _SELECTOR.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def shown_call(name: str, case: Case) -> str:

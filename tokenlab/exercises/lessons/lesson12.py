@@ -156,7 +156,7 @@ def chat_text(messages: list[tuple[str, str]]) -> str:
 
     `messages` is a list of `(role, words)`. Write them all in SmolLM2's template, ready for the
     assistant to reply. If the first message is not from `"system"`, the template adds one, with
-    the words in `SYSTEM`. Compare with `in_template`.
+    the words in `SYSTEM`. Do not change `messages` itself. Compare with `in_template`.
 
     Then think: a user's words may hold `<|im_end|>`. How would you build the ids safely?
     """
