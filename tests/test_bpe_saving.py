@@ -19,28 +19,32 @@ EXPORTABLE = [
 ]
 
 
-@pytest.fixture(scope="module", params=EXPORTABLE)
-def copies(request, tmp_path_factory):
+@pytest.fixture(scope="module")
+def copies(tmp_path_factory):
+    """For each pattern: a tokenizer, and its copies from a file, in tiktoken and in tokenizers."""
     text = corpora.prose()[:5000] + corpora.code()[:5000] + "é猫 12345  \n\n" * 20
-    bpe = BPE.train(text, 600, request.param, ["<|endoftext|>", "<end turn>"])
-    path = tmp_path_factory.mktemp("saved") / "bpe.json"
-    bpe.save(path)
-    return bpe, BPE.load(path), bpe.to_tiktoken(), bpe.to_huggingface()
+    path, made = tmp_path_factory.mktemp("saved") / "bpe.json", {}
+    for pattern in EXPORTABLE:
+        bpe = BPE.train(text, 600, pattern, ["<|endoftext|>", "<end turn>"])
+        bpe.save(path)
+        made[pattern] = bpe, BPE.load(path), bpe.to_tiktoken(), bpe.to_huggingface()
+    return made
 
 
 @given(text=tricky_text)
 def test_every_copy_gives_the_same_ids(copies, text):
-    bpe, loaded, in_tiktoken, in_huggingface = copies
     text = f"{text}<end turn>{text}"
-    ids = bpe.encode(text, allow_special=True)
-    assert loaded.encode(text, allow_special=True) == ids
-    assert in_tiktoken.encode(text, allowed_special="all") == ids
-    assert in_tiktoken.encode_ordinary(text) == bpe.encode(text)
-    assert in_huggingface.encode(text).ids == ids
+    for pattern, (bpe, loaded, in_tiktoken, in_huggingface) in copies.items():
+        ids = bpe.encode(text, allow_special=True)
+        assert loaded.encode(text, allow_special=True) == ids, pattern
+        assert in_tiktoken.encode(text, allowed_special="all") == ids, pattern
+        assert in_tiktoken.encode_ordinary(text) == bpe.encode(text), pattern
+        assert in_huggingface.encode(text).ids == ids, pattern
 
 
-def test_saving_keeps_everything(copies):
-    bpe, loaded, _, _ = copies
+@pytest.mark.parametrize("pattern", EXPORTABLE)
+def test_saving_keeps_everything(copies, pattern):
+    bpe, loaded, _, _ = copies[pattern]
     for part in ("name", "vocab_size", "pattern", "merges", "special_tokens"):
         assert getattr(loaded, part) == getattr(bpe, part)
 

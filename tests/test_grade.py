@@ -94,12 +94,13 @@ def claims():
         return solutions("13")[name].rpartition("check(")[0] + f"check({name}, verdict={verdict})"
 
     def truth(name):
-        return solutions("13")[name].endswith("True)")
+        return "verdict=True" in solutions("13")[name]
 
     return of_cells(
         "from tokenlab import BPE, check, corpora, load\nimport tokenlab.exercises.challenge",
+        "import textwrap",
         claim("serial_number_tokens", f"1 == {int(truth('serial_number_tokens'))}"),
-        claim("still_one_token", not truth("still_one_token")),
+        claim("wrapped_tokens", not truth("wrapped_tokens")),
         claim("gpt4_pieces", truth("gpt4_pieces")),
         "mine = BPE.train(corpora.hold_out(corpora.prose()[:500_000])[1], 300)",
         "def design_tokenizer(texts, budget):\n    return mine",
@@ -231,8 +232,8 @@ def test_claims_need_their_verdict_and_revision_does_not_count(marked, rows):
     name = "01_text_to_tokens (1).ipynb.txt"
     row = rows[name]
     assert score(row)[:3] == ("13 Claims on trial", "1", "11")
-    assert [row["serial_number_tokens"], row["still_one_token"], row["gpt4_pieces"]] == list("101")
-    assert "verdict: still_one_token;" in row["flags"]
+    assert [row["serial_number_tokens"], row["wrapped_tokens"], row["gpt4_pieces"]] == list("101")
+    assert "verdict: wrapped_tokens;" in row["flags"]
     assert "held-out: design_tokenizer" in row["flags"] and "lossy" not in row["flags"]
     assert "does not support your verdict" in page(marked, name)
 

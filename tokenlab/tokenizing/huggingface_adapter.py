@@ -5,7 +5,7 @@ import re
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -52,6 +52,7 @@ class HuggingFace:
         if getattr(tokenizer.model, "dropout", None):
             tokenizer.model.dropout = None
         self.name = name
+        self.vocab_size = max(tokenizer.get_vocab().values(), default=-1) + 1
         self._added = dict(sorted(tokenizer.get_added_tokens_decoder().items()))
         self.special_tokens = {t.content: id for id, t in self._added.items() if t.special}
         self._tokenizer, self._built_in, self._lock = tokenizer, built_in, threading.Lock()
@@ -62,11 +63,6 @@ class HuggingFace:
         self._byte_fallback = "ByteFallback" in steps or getattr(
             tokenizer.model, "byte_fallback", False
         )
-
-    @cached_property
-    def vocab_size(self) -> int:
-        """Ids may have gaps, so all of them are read, which is slow."""
-        return max(self._tokenizer.get_vocab().values(), default=-1) + 1
 
     def encode(self, text: str, allow_special: bool = False) -> list[int]:
         return self._encoding(text, allow_special).ids
