@@ -247,6 +247,17 @@ def test_a_runaway_answer_is_stopped_and_its_input_is_named(body, said, monkeypa
     assert said in feedback.plain and "Input: runaway(1)" in feedback.plain
 
 
+def test_what_earlier_calls_left_in_cycles_is_not_held_against_an_answer(monkeypatch):
+    monkeypatch.setattr(guard, "MEMORY_LIMIT", 100_000_000)
+    answer = written(
+        "def utf8_length(text):\n"
+        "    table = [b'x' * 2_000_000, [[] for _ in range(200)]]\n"
+        "    def size(): return size and table and len(text.encode())\n"
+        "    return size()"
+    )
+    assert check(answer).passed
+
+
 def test_a_wrong_result_says_more_than_a_runaway_on_a_larger_input():
     exercise([1, 20], seconds=0.3)(named("runaway", lambda n: n))
     feedback = check(written("def runaway(n):\n    while n > 1: pass\n    return '1'"))

@@ -1,7 +1,6 @@
 """A second Python that runs jobs for this one. Only another process can be stopped for certain."""
 
 import _thread
-import gc
 import io
 import os
 import pickle
@@ -115,7 +114,6 @@ def _read_all(pipe: IO[bytes], take: Send) -> None:
 
 def serve() -> None:
     """The worker's side."""
-    gc.set_threshold(50_000)  # imports and answers make many lists, and few cycles
     orders, messages = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # input() must not wait for the next job
     os.dup2(2, 1)  # nothing that a job prints may get among the messages
