@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import strategies
 
-from tokenlab import BPE
+from tokenlab import BPE, load
 from tokenlab.checking.definition import known_exercises
 from tokenlab.checking.judging import judge
 
@@ -57,6 +57,10 @@ def numpy_routes():
             patch.setattr(f"tokenlab.bpe.fast.{limit}", 1)
         patch.setattr("tokenlab.bpe.fast.linked_text.MANY_PLACES", 1)
         yield
+
+
+def tiktoken_for(name):
+    return load(name)._encoding  # tiktoken's own object, which is then built only once
 
 
 def train_quietly(*arguments, **options):

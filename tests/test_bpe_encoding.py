@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import ENCODINGS, numpy_routes, train_quietly, tricky_text
+from samples import ENCODINGS, numpy_routes, tiktoken_for, train_quietly, tricky_text
 
 from tokenlab import BPE, load
 from tokenlab.bpe.fast import encode as fast_encode
@@ -17,10 +17,6 @@ from tokenlab.data import openai_vocabularies
 from tokenlab.patterns import PATTERNS, split
 
 CODE_POINTS = [point for point in range(0x110000) if not 0xD800 <= point <= 0xDFFF]
-
-
-def tiktoken_for(name):
-    return load(name)._encoding  # tiktoken's own object, which is then built only once
 
 
 @pytest.mark.parametrize("name", ENCODINGS)
@@ -42,8 +38,7 @@ def test_same_ids_as_tiktoken_on_tricky_text(pretrained, text):
         for route in (contextlib.nullcontext, numpy_routes):
             with route():
                 assert ours.encode(sample) == ids, name
-                if route is contextlib.nullcontext or with_specials != ids:
-                    assert ours.encode(sample, True) == with_specials, name
+                assert ours.encode(sample, True) == with_specials, name
 
 
 @pytest.mark.parametrize("name", ["gpt2", "cl100k_base", "o200k_base"])

@@ -15,10 +15,9 @@ from unittest.mock import patch
 import nbformat
 import pytest
 import yaml
-from samples import LESSONS
+from samples import LESSONS, tiktoken_for
 from tokenizers import Tokenizer
 
-from tokenlab import load
 from tokenlab.tokenizing import tiktoken_adapter
 from tokenlab.workbook.cells import tags
 
@@ -52,7 +51,7 @@ def definitions(path):
 
 def paste(nodes, names):
     """The lessons get the encodings that other tests have built already."""
-    with patch.object(tiktoken_adapter, "tiktoken_encoding", lambda name: load(name)._encoding):
+    with patch.object(tiktoken_adapter, "tiktoken_encoding", tiktoken_for):
         exec(compile(ast.Module(list(nodes), []), "<pasted>", "exec"), names)
 
 

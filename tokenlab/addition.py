@@ -51,7 +51,7 @@ def make_sums(
             f"Only {len(unordered):,} sums are below {below:,}, but {training + test:,} are needed."
         )
     chosen = unordered[generator.choice(len(unordered), training + test, replace=False)]
-    sums = list(zip(*generator.permuted(chosen, axis=1).T.tolist()))
+    sums = [(a, b) for a, b in generator.permuted(chosen, axis=1).tolist()]
     return sums[:training], sums[training:]
 
 

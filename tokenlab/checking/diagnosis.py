@@ -23,7 +23,9 @@ def from_results(
         return Outcome("not yet", _REMEMBERS, _facts(exercise, smallest))
     outcome = from_one_result(exercise, smallest)
     message = _known_mistake(exercise, trials)
-    if message := message or (None if smallest.crashed else slips.name_slip(trials)):
+    if not (message or smallest.crashed):
+        message = slips.name_slip(trials)
+    if message:
         return replace(outcome, message=message, kind="")
     pattern = "" if smallest.crashed else slips.when_it_is_wrong(trials)
     return replace(outcome, message=f"{pattern} {outcome.message}".strip())

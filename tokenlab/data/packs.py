@@ -55,9 +55,9 @@ def load_pack(path: Path) -> list[DataFile]:
 @contextmanager
 def _staging(folder: Path) -> Iterator[Path]:
     """It always has the same name, so that the next load clears up after one that was killed."""
-    staging = folder / "unpacking"
-    from filelock import FileLock
+    from filelock import FileLock  # only now, or every command would wait for it
 
+    staging = folder / "unpacking"
     with FileLock(folder / "unpacking.lock"):
         staging.mkdir(exist_ok=True)
         try:

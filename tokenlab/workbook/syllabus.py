@@ -19,9 +19,9 @@ def checked_in(code: str) -> list[str]:
 
 
 def defines(cell: Any, name: str) -> bool:
-    is_about_it = name in cell["source"] and cell["cell_type"] == "code"
+    is_about_it = cell.cell_type == "code" and name in cell.source
     line = is_about_it and re.search(rf"(?m)^ *(def +{name}\b|{name} *= *lambda)", cell.source)
-    return bool(line) or cell["id"] == f"{name}-exercise"
+    return bool(line) or cell.id == f"{name}-exercise"
 
 
 def exercises_in(cells: list[Any]) -> dict[str, bool]:
