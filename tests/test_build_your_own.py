@@ -15,6 +15,7 @@ from samples import PROJECT, QUICK_TRAINER, judged
 
 from authoring.exercise_cells import solution_code
 from tokenlab import BPE, corpora, load
+from tokenlab.checking import steps
 from tokenlab.checking.definition import lesson_exercises
 from tokenlab.checking.judging import judge
 from tokenlab.data.openai_vocabularies import SPECIAL_TOKENS, token_ids
@@ -148,6 +149,19 @@ def test_a_part_does_not_judge_again_what_check_has_passed(monkeypatch):
         assert ours.ready(names["encode_piece"])
     exec("def join_pair(tokens, pair):\n    return []", names)
     assert not ours.ready(names["encode_piece"])
+
+
+def test_a_wrong_step_is_not_judged_again_until_it_changes(monkeypatch):
+    names, judged_now, real = learner(byte_tokens="return []"), [], steps.run_guarded
+    assert not ours.check(names["byte_tokens"])
+    monkeypatch.setattr(
+        steps, "run_guarded", lambda job: judged_now.append(job.args[1].name) or real(job)
+    )
+    assert "Tried with our: byte_tokens" in ours.check(names["encode_piece"]).plain
+    assert "byte_tokens" not in judged_now
+    exec(solution_code(STEPS["byte_tokens"].solution), names)
+    exec("def encode_piece(piece, vocabulary):\n    return byte_tokens(piece)", names)
+    assert "Tried with our" not in ours.check(names["encode_piece"]).plain
 
 
 def test_real_ids_and_a_loop_over_the_vocabulary_fail_at_step_7():

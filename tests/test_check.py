@@ -290,6 +290,22 @@ def test_an_answer_behaves_as_it_does_in_the_notebook(monkeypatch):
     assert feedback.passed and "Printed: 'set here'" in feedback.plain
 
 
+def test_a_new_variable_needs_no_new_process_and_a_removed_one_is_gone(monkeypatch):
+    """Libraries set variables as they are imported, and a new process loads everything again."""
+    answer = written(
+        "import os\ndef utf8_length(text):\n    print(os.getpid(), os.environ.get('MINE'))"
+    )
+
+    def seen():
+        return re.search(r"Printed: (\d+) (\w+)", check(answer).plain).groups()
+
+    process, _ = seen()
+    monkeypatch.setenv("MINE", "new")
+    assert seen() == (process, "new")
+    monkeypatch.delenv("MINE")
+    assert seen()[1] == "None"
+
+
 @pytest.mark.parametrize("helper", ["eval('size')", "pickle.loads(pickle.dumps(size))"])
 def test_an_answer_may_find_its_helper_by_name(helper):
     size = "import pickle\ndef size(text):\n    return len(text.encode())"

@@ -49,6 +49,7 @@ class _Guard:
     def __init__(self) -> None:
         self._worker: Worker | None = None
         self._place: Any = None
+        self._variables: set[str] = set()
         self._lock = threading.Lock()
         atexit.register(self.close)
 
@@ -76,10 +77,11 @@ class _Guard:
         raise ChildProcessError("Something ended the process that checks your answer. Try again.")
 
     def _once(self, parcel: bytes) -> Outcome:
-        place = (Path.cwd(), list(sys.path), set(os.environ))
-        if place != self._place:
+        place, variables = (Path.cwd(), list(sys.path)), set(os.environ)
+        if place != self._place or self._variables - variables:  # a job only sets variables
             self.close()
-        self._worker, self._place = self._worker or Worker(ROLE), place
+        self._worker = self._worker or Worker(ROLE)
+        self._place, self._variables = place, variables
         limits = sys.getrecursionlimit(), sys.get_int_max_str_digits()
         try:
             self._worker.start(partial(_job, parcel, _Settings(dict(os.environ), *limits)))

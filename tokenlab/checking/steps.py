@@ -19,14 +19,19 @@ from tokenlab.checking.definition import (
 from tokenlab.checking.guard import run_guarded
 from tokenlab.checking.judging import BORROWED, NOT_ATTEMPTED, Tell, judge
 
-_PASSED: dict[str, list[Any]] = {}  # each exercise's last right answer, and the code that it used
+_LAST: dict[str, tuple[list[Any], Outcome]] = {}  # for each exercise: the code, and how it did
 
 
 def passes(exercise: Exercise, answer: Answer) -> bool:
     """An answer that has just passed is not run again."""
-    parts, known = _parts(answer), _PASSED.get(exercise.name, [])
-    is_known = len(parts) == len(known) and all(map(is_, parts, known))
-    return is_known or assess(exercise, answer).passed
+    known = _known_outcome(exercise, answer)
+    return bool(known and known.passed) or assess(exercise, answer).passed
+
+
+def _known_outcome(exercise: Exercise, answer: Answer) -> Outcome | None:
+    """The last one, if neither the answer nor anything that it uses has been replaced since."""
+    parts, (known, outcome) = _parts(answer), _LAST.get(exercise.name, ([], None))
+    return outcome if len(parts) == len(known) and all(map(is_, parts, known)) else None
 
 
 def _parts(answer: Answer) -> list[Any]:
@@ -35,7 +40,7 @@ def _parts(answer: Answer) -> list[Any]:
 
 def assess(exercise: Exercise, answer: Answer, verdict: bool | None = None) -> Outcome:
     outcome = _with_right_steps(exercise, answer, verdict)
-    _PASSED[exercise.name] = _parts(answer) if outcome.passed else []
+    _LAST[exercise.name] = _parts(answer), outcome
     return outcome
 
 
@@ -51,7 +56,10 @@ def _with_right_steps(exercise: Exercise, answer: Answer, verdict: bool | None) 
     stand_ins: dict[str, Answer] = {}
     for step in earlier:
         function, step = theirs[step.name], replace(step, fresh_seed=exercise.fresh_seed)
-        if not (callable(function) and _is_right(_assess(step, function, None, stand_ins))):
+        is_right = callable(function) and _is_right(
+            _known_outcome(step, function) or _assess(step, function, None, stand_ins)
+        )
+        if not is_right:
             stand_ins[step.name] = step.solution
     if stand_ins:
         outcome = _assess(exercise, answer, verdict, stand_ins)
