@@ -103,11 +103,8 @@ def test_lines_map_x_to_y_in_the_colour_of_their_name():
     assert {names[stroke(line)]: dict(line.get_xydata()) for line in ax.get_lines()} == LINES
 
 
-@pytest.mark.parametrize(
-    ("text", "drawn"),
-    [("$$", "$$"), ("$3 in, $15 out", "$3 in, $15 out"), ("猫", "‹U+732B›"), ("_id", "_id")],
-)
-def test_plots_draw_any_label_literally(text, drawn):
+def test_plots_draw_any_label_literally():
+    text, drawn = "_id: $3 in, $15 out, $$ 猫", "_id: $3 in, $15 out, $$ ‹U+732B›"
     with warnings.catch_warnings(action="error"):
         bars = plots.bars({text: 1}, text, text)
         lines = plots.lines({text: {0: 0, 1: 1}, "other": {0: 1}}, text, text, text)

@@ -87,7 +87,9 @@ def panels(title: str, count: int, height: float = 4.0) -> list[Axes]:
     )
     figure = Figure(figsize=(WIDTH_INCHES, height))
     figure.set_layout_engine("constrained", w_pad=0.1, h_pad=0.06)
-    figure.suptitle(label(title), x=0.01, ha="left", fontweight="bold", fontsize=15, wrap=True)
+    can_wrap = "$" not in str(title)  # as it wraps, Matplotlib reads $...$ as maths
+    heading = label(title) if can_wrap else textwrap.fill(label(title), 60)
+    figure.suptitle(heading, x=0.01, ha="left", fontweight="bold", fontsize=15, wrap=can_wrap)
     return list(figure.subplots(1, count, squeeze=False)[0])
 
 
