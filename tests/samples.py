@@ -3,10 +3,12 @@
 import contextlib
 import linecache
 import re
+import time
 import warnings
 from dataclasses import replace
 from pathlib import Path
 
+import psutil
 import pytest
 from hypothesis import strategies
 
@@ -74,6 +76,22 @@ def judged(name, answer, verdict=None, **changes):
         patch.setattr("tokenlab.checking.judging.SOLUTIONS_CALLED", set())
         exercise = replace(known_exercises()[name], forbidden_module="", **changes)
         return judge(exercise, answer, verdict)
+
+
+def open_cases(name):
+    """All that `check` tries, in the form of an exercise's `cases`."""
+    return [case if len(case) > 1 else case[0] for case in known_exercises()[name].open_cases()]
+
+
+def ends(process):
+    for _ in range(600):
+        try:
+            if process.status() == psutil.STATUS_ZOMBIE:
+                return True
+        except psutil.NoSuchProcess:
+            return True
+        time.sleep(0.1)
+    return False
 
 
 def written(source, name=None):

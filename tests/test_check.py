@@ -15,7 +15,7 @@ from functools import reduce
 import numpy as np
 import psutil
 import pytest
-from samples import PROJECT, judged, written
+from samples import PROJECT, ends, judged, written
 
 from tokenlab import check, cost, exercise, load
 from tokenlab.bpe.plain import merge_pair
@@ -273,6 +273,15 @@ def test_a_child_process_of_an_answer_is_ended_with_it(tmp_path):
     assert "did not finish" in check(written(answer)).plain
     with suppress(psutil.NoSuchProcess):
         assert psutil.Process(int((tmp_path / "pid").read_text())).status() == "zombie"
+
+
+def test_a_child_that_a_finished_answer_leaves_is_ended():
+    exercise([1])(named("runaway", lambda n: n))
+    command = [sys.executable, "-c", "import time; time.sleep(99)"]
+    answer = f"import subprocess\ndef runaway(n):\n    print(subprocess.Popen({command}).pid)"
+    pid = re.search(r"Printed: (\d+)", check(written(f"{answer}\n    return n")).plain)[1]
+    with suppress(psutil.NoSuchProcess):
+        assert ends(psutil.Process(int(pid)))
 
 
 def test_an_answer_behaves_as_it_does_in_the_notebook(monkeypatch):

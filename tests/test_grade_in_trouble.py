@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 from hand_ins import of_cells, rows_of, save, score, solutions, tokenlab
+from samples import ends
 
 from tokenlab._support import processes
 from tokenlab.checking.definition import stub
@@ -46,8 +47,8 @@ def test_marking_goes_on_past_runaway_cells_and_blames_no_other(grade, monkeypat
         "import signal, time\nsize = len\n"
         "for n in range(200_000, 201_000):\n"
         "    display({'text/plain': 'x' * n}, raw=True); print('x' * n)\n"
-        "time.sleep(99)",
-        "signal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True: pass",
+        "while True: pass",
+        "signal.signal(signal.SIGINT, signal.SIG_IGN)\ntime.sleep(99)",
         "def utf8_length(text):\n    return size(text.encode())\ncheck(utf8_length)",
     ]
     hungry = ["import time\nhoard = b'x' * 150_000_000\ntime.sleep(99)", RIGHT]
@@ -139,17 +140,6 @@ def test_what_is_marked_is_on_disk_and_nothing_is_left_running(tmp_path, how):
     assert rows["a.ipynb"]["utf8_length"] == "1"
     assert score(rows["b.ipynb"]) == ("week1", "", "", "not-marked")
     assert len(left) == 2 and all(map(ends, left))
-
-
-def ends(process):
-    for _ in range(600):
-        try:
-            if process.status() == psutil.STATUS_ZOMBIE:
-                return True
-        except psutil.NoSuchProcess:
-            return True
-        time.sleep(0.1)
-    return False
 
 
 def test_marks_go_to_another_file_while_excel_holds_the_first(grade, tmp_path, monkeypatch, capsys):

@@ -1,5 +1,7 @@
 """Measure and end a process together with all that it has started."""
 
+import os
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -28,6 +30,13 @@ def end_all(processes: list[psutil.Process]) -> None:
     for process in processes:
         with suppress(psutil.Error):
             process.kill()
+
+
+def end_own_children() -> None:
+    with suppress(ChildProcessError):
+        if sys.platform != "win32":
+            os.waitpid(-1, os.WNOHANG)  # it raises if there is none, and `family` is slow
+        end_all(family(os.getpid())[1:])
 
 
 class Meter:

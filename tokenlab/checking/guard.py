@@ -19,7 +19,7 @@ from typing import Any
 
 import psutil
 
-from tokenlab._support.processes import Meter, end_all, family
+from tokenlab._support.processes import Meter, end_own_children
 from tokenlab._support.worker import Send, Worker, WorkerGone
 from tokenlab.checking import crashes, diagnosis, parcels
 from tokenlab.checking.definition import ExerciseError, Flag, Outcome
@@ -80,12 +80,14 @@ class _Guard:
         place, variables = (Path.cwd(), list(sys.path)), set(os.environ)
         if place != self._place or self._variables - variables:  # a job only sets variables
             self.close()
-        self._worker = self._worker or Worker(ROLE)
+        if not self._worker:
+            self._worker = Worker(ROLE)
+            self._meter = Meter(self._worker.pid)  # kept, because a new one starts with a search
         self._place, self._variables = place, variables
         limits = sys.getrecursionlimit(), sys.get_int_max_str_digits()
         try:
             self._worker.start(partial(_job, parcel, _Settings(dict(os.environ), *limits)))
-            outcome, is_finished = _watch(self._worker)
+            outcome, is_finished = _watch(self._worker, self._meter)
         except BaseException:
             self.close()
             raise
@@ -94,10 +96,9 @@ class _Guard:
         return outcome
 
 
-def _watch(worker: Worker) -> tuple[Outcome, bool]:
+def _watch(worker: Worker, meter: Meter) -> tuple[Outcome, bool]:
     """The outcome, and whether the worker came to it by itself."""
-    meter, read_at = Meter(worker.pid), time.monotonic()
-    calling, printed, memory_limit = None, "", 0
+    calling, printed, memory_limit, read_at = None, "", 0, time.monotonic()
     while True:
         stopped = None
         try:
@@ -164,7 +165,7 @@ def _job(parcel: bytes, settings: _Settings, send: Send) -> None:
     except Exception as error:
         is_known = crashes.is_the_machines(error) or isinstance(error, ExerciseError)
         result = error if is_known else ExerciseError(f"The check failed: {error!r}")
-    end_all(family(os.getpid())[1:])
+    end_own_children()
     os.chdir(folder)
     files = {getattr(each, "__dict__", {}).get("__file__") for each in [*sys.modules.values()]}
     _SAVED_AT.update({file: _saved_at(file) for file in files - _SAVED_AT.keys() if file})

@@ -84,18 +84,18 @@ def usual_cases(exercise: Exercise) -> list[Case]:
 
 def _solve(exercise: Exercise, case: Case) -> tuple[Trial, float]:
     start = time.process_time()
-    trial, asked = call(exercise.solution, case), shown_call(exercise.name, case)
+    trial = call(exercise.solution, case)
     if trial.crashed:
         crashes.raise_if_the_machines(trial.yours)
         raise ExerciseError(
             f"The exercise is faulty, not your answer: its own solution raised {trial.yours!r} "
-            f"on {asked}. Tell its author."
+            f"on {shown_call(exercise.name, case)}. Tell its author."
         )
     _, typed = exercise.example or (None, None)
     if _is_the_example(exercise, case) and not same(trial.yours, typed):
         raise ExerciseError(
             f"The exercise is faulty, not your answer: its own solution gives {shown(trial.yours)} "
-            f"for {asked}, and its example says {shown(typed)}."
+            f"for {shown_call(exercise.name, case)}, and its example says {shown(typed)}."
         )
     return trial, time.process_time() - start
 

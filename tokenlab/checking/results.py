@@ -18,7 +18,7 @@ from tokenlab.checking.definition import Answer, Case, Exercise
 LONGEST_VALUE = 240  # characters
 PRINTED_LINES, LONGEST_PRINTOUT = 15, 1500
 _SELECTOR = re.compile("[\ufe00-\ufe0f]")  # invisible, and yet repr does not spell it out
-_PLAIN = {str, bytes, int, float, bool}
+_PLAIN = (str, bytes, int, float)  # nothing can change these
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,9 @@ def call(function: Answer, case: Case, expected: Any = None, printout: Any = Non
 def _copied(value: Any) -> Any:
     """deepcopy, which is most of the work of a simple check, with a short cut for plain data."""
     if type(value) in (list, tuple):
-        return type(value)([item if type(item) in _PLAIN else _copied(item) for item in value])
+        return type(value)([each if isinstance(each, _PLAIN) else _copied(each) for each in value])
     if type(value) is dict:
-        return {key: item if type(item) in _PLAIN else _copied(item) for key, item in value.items()}
+        return {k: each if isinstance(each, _PLAIN) else _copied(each) for k, each in value.items()}
     return copy.deepcopy(value)
 
 

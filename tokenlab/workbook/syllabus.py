@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 _CHECK = re.compile(r"(?m)^[^#\n]*?(?<![\w.])(?:tokenlab\.)?check\( *(\w+)")
+_DEFINITION = re.compile(r"(?m)^ *(?:def +(\w+)|(\w+) *= *lambda)")
 _SECTION = re.compile(r"(?m)^## +(.*?) *$")
 GOING_DEEPER = "Going deeper"
 TOUR = "00"  # this lesson shows a check, and sets no exercise
@@ -20,8 +21,8 @@ def checked_in(code: str) -> list[str]:
 
 def defines(cell: Any, name: str) -> bool:
     is_about_it = cell.cell_type == "code" and name in cell.source
-    line = is_about_it and re.search(rf"(?m)^ *(def +{name}\b|{name} *= *lambda)", cell.source)
-    return bool(line) or cell.id == f"{name}-exercise"
+    has_a_line = is_about_it and any(name in found for found in _DEFINITION.findall(cell.source))
+    return has_a_line or cell.id == f"{name}-exercise"
 
 
 def exercises_in(cells: list[Any]) -> dict[str, bool]:

@@ -186,9 +186,6 @@ def _measure(trainer: Answer, pieces: list[Piece], merges: int, limit: int = sys
             other_work += 1
             return Token(bytes.__add__(self, other))
 
-        def __deepcopy__(self, _: Any) -> "Token":
-            return self
-
     learned = None
     with suppress(_OverTheLimit):
         learned = trainer([list(map(Token, piece)) for piece in pieces], merges)
