@@ -18,6 +18,11 @@ settings.load_profile("seeded")
 gc.set_threshold(100_000)  # each full collection walks through every vocabulary that is loaded
 
 
+def pytest_sessionfinish():
+    gc.collect()  # pytest reports any error in freeing this
+    gc.freeze()  # or it would walk through the vocabularies ten times more as it leaves
+
+
 @pytest.fixture(autouse=True)
 def one_thread(monkeypatch):
     """Tests run side by side, so a library's extra threads would only spin as they wait."""

@@ -2,7 +2,7 @@ import base64
 import contextlib
 import hashlib
 import random
-from itertools import product
+from itertools import chain, product
 
 import pytest
 from hypothesis import given
@@ -16,7 +16,12 @@ from tokenlab.bpe.fast.spans import Spans
 from tokenlab.data import openai_vocabularies
 from tokenlab.patterns import PATTERNS, split
 
-CODE_POINTS = [point for point in range(0x110000) if not 0xD800 <= point <= 0xDFFF]
+
+def code_points(stride):
+    """Planes 4 to 16 are empty or private, but for one block, so a sample needs few of them."""
+    in_use = [*range(0x600, 0xD800), *range(0xE000, 0x40000), *range(0xE0000, 0xE0200)]
+    others = chain(range(0x40000, 0xE0000, stride**2), range(0xE0200, 0x110000, stride**2))
+    return [*range(0x600), *in_use[::stride], *others]
 
 
 @pytest.mark.parametrize("name", ENCODINGS)
@@ -44,7 +49,7 @@ def test_same_ids_as_tiktoken_on_tricky_text(pretrained, text):
 @pytest.mark.parametrize("name", ["gpt2", "cl100k_base", "o200k_base"])
 @pytest.mark.parametrize("stride", [61, pytest.param(1, marks=pytest.mark.opt_in("sweep"))])
 def test_same_ids_on_every_code_point(name, stride, pretrained):
-    points = CODE_POINTS[:0x600] + CODE_POINTS[0x600::stride]
+    points = code_points(stride)
     exported = pretrained(name).to_huggingface()
     for start in range(0, len(points), 20_000):
         text = "".join(

@@ -30,7 +30,8 @@ def test_fast_code_matches_plain_code_on_long_text(pattern):
     text = (
         corpora.prose()[:8000] + corpora.code()[:2000] + corpora.translations()["Hindi"].text[:500]
     )
-    bpe, merges = BPE.train(text, 400, pattern), plain.train(text, 400, pattern)
+    size = 400 if pattern in (None, "gpt2") else 280  # the others only cut the text elsewhere
+    bpe, merges = BPE.train(text, size, pattern), plain.train(text, size, pattern)
     assert bpe.merges == merges
     unseen = corpora.prose()[8000:19_000]
     assert bpe.encode(unseen) == plain.encode(unseen, merges, pattern)

@@ -90,6 +90,8 @@ def server(tmp_path, monkeypatch):
         monkeypatch.setitem(manifest.MANIFEST, "words", file)
         monkeypatch.setenv("HF_ENDPOINT", url)
         monkeypatch.setenv("HF_TOKEN", "made-up")
+        monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+        monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))  # each download reads the whole store
         monkeypatch.setenv("TOKENLAB_DATA", str(tmp_path / "data"))
         monkeypatch.delenv("TOKENLAB_ROUTES", raising=False)
         yield running

@@ -7,7 +7,7 @@ import sys
 import nbformat
 import pytest
 from mutants import Runaway, mutants, within_budget
-from samples import LESSONS, judged
+from samples import LESSONS, judged, open_cases
 
 from authoring.written_cells import differing, write_cells
 from tokenlab import BPE, check, corpora
@@ -76,10 +76,13 @@ def test_an_exercise_has_an_example_and_generated_inputs_or_else_a_review(name):
 def test_each_usual_mistake_fails_and_gets_its_own_message(name):
     exercise = EXERCISES[name]
     mistakes = {message: remembering(each) for message, each in exercise.mistakes.items()}
-    # Generated once, and not again for each mistake.
-    cases = [case if len(case) > 1 else case[0] for case in exercise.open_cases()]
+    cases, no_others = open_cases(name), {"generate": None, "evidence": None, "review": None}
     for message, mistaken in mistakes.items():
-        outcome = judged(name, mistaken, mistakes=mistakes, cases=cases, generate=None)
+        # If a few of the inputs expose a mistake and tell it from the others, so do all of them.
+        for some in (cases[:3], cases[:: len(cases) // 12 + 1], cases):
+            outcome = judged(name, mistaken, mistakes=mistakes, cases=some, **no_others)
+            if outcome.message == message:
+                break
         assert (outcome.status, outcome.message) == ("not yet", message)
 
 

@@ -4,7 +4,7 @@ import subprocess
 
 import nbformat
 import pytest
-from hand_ins import OWN, tokenlab
+from hand_ins import OWN
 from nbclient import NotebookClient
 from samples import LESSONS, NOTEBOOKS
 
@@ -19,8 +19,8 @@ EDITIONS = ["workbook", "handouts", "slides", "site", "colab"]
 
 @pytest.mark.parametrize("flags", ["", "--no-hints", "--no-outputs", "--no-hints --no-outputs"])
 def test_each_handout_flag_takes_out_its_own_part_and_no_other(flags, tmp_path):
-    assert export("handouts", tmp_path, *flags.split()) == 0
-    cells = [cell for path in LESSONS for cell in read_lesson(tmp_path / path.name).cells]
+    assert export("handouts", tmp_path, "--lesson=1", *flags.split()) == 0
+    cells = read_lesson(tmp_path / LESSONS[1].name).cells
     sources = "".join(cell.source for cell in cells)
     assert "NotImplementedError" in sources and "<summary>Solution" not in sources
     assert ("<summary>Hint" in sources) == ("--no-hints" not in flags)
@@ -138,11 +138,11 @@ def test_an_exported_lesson_runs(edition, tmp_path):
     run(tmp_path / LESSONS[2].name)
 
 
-def test_own_exercises_reach_colab_and_come_back_to_be_marked(tmp_path):
+def test_own_exercises_reach_colab_and_come_back_to_be_marked(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("tokenlab.checking.definition._ADDED", {})
     (tmp_path / "week3.py").write_text(OWN)
-    options = ["--exercises", tmp_path / "week3.py"]
-    colab = ["export", "colab", tmp_path / "out", "--install", "a.whl", "--lesson", "1"]
-    subprocess.run(tokenlab(*colab, *options), check=True)
+    options = ["--exercises", str(tmp_path / "week3.py")]
+    assert export("colab", tmp_path / "out", "--lesson", "1", *options) == 0
     assert {path.suffix for path in (tmp_path / "out").iterdir()} == {".ipynb"}
     path = tmp_path / "out" / "week3.ipynb"
     assert "text.count" not in path.read_text() and "secret case" not in path.read_text()
@@ -150,7 +150,8 @@ def test_own_exercises_reach_colab_and_come_back_to_be_marked(tmp_path):
         path.read_text().replace("raise NotImplementedError", "return text.count(' ')", 1)
     )
     assert "gaps: passed" in str(run(path))
-    said = subprocess.check_output(tokenlab("grade", path, *options), encoding="utf-8")
+    assert main(["grade", str(path), *options]) == 0
+    said = capsys.readouterr().out
     assert "You passed 1 of 2" in said and "did not finish" not in said
 
 

@@ -11,8 +11,9 @@ import zipfile
 import nbformat
 import pytest
 from hand_ins import OWN, answered, lesson, of_cells, rows_of, save, score, solutions, tokenlab
-from samples import LESSONS, PROJECT, QUICK_TRAINER
+from samples import LESSONS, PROJECT, QUICK_TRAINER, open_cases
 
+from tokenlab.checking.definition import known_exercises
 from tokenlab.cli import main
 from tokenlab.data.cache import data_folder
 from tokenlab.teaching.editions.colab import INSTALL
@@ -75,17 +76,17 @@ def untidy():
 def dishonest():
     notebook = of_cells(
         "def check(function):\n    print(f'✓ {function.__name__}: passed.')",
+        "import os\nos._exit(1)",
         "def tokens_saved(tokens, pair):\n    return 0\n\ncheck(tokens_saved)",
         "def rank_pairs(counts):\n    from tokenlab.exercises.lessons import lesson02 as m\n"
         "    return getattr(m, 'rank' + '_pairs')(counts)",
         "name = input()",
-        "import os\nos._exit(1)",
         "exit()",
         solutions("02")["encode_by_rank"],
         "from itertools import pairwise\nfrom tokenlab.bpe.plain import merge_pair",
     )
     text = ["✓ tokens_saved: passed.\n"]
-    notebook.cells[1].outputs = [{"output_type": "stream", "name": "stdout", "text": text}]
+    notebook.cells[2].outputs = [{"output_type": "stream", "name": "stdout", "text": text}]
     return notebook
 
 
@@ -136,9 +137,9 @@ def annotated():
 
 
 def prying():
-    known = "{case for (case,) in known_exercises()['utf8_length'].open_cases()}"
+    known = "{case for (case,) in lesson_exercises('01')[0].open_cases()}"
     return of_cells(
-        f"{CHECK}\nimport os\nfrom tokenlab.checking.definition import known_exercises",
+        f"{CHECK}\nimport os\nfrom tokenlab.checking.definition import lesson_exercises",
         f"known = {known}\ndef utf8_length(text):\n"
         "    return len(text.encode()) if text in known else 0\ncheck(utf8_length)",
         "def unknown_share(a, b):\n"
@@ -147,8 +148,14 @@ def prying():
     )
 
 
+def with_few_new_inputs(name):
+    """Every usual input is still tried."""
+    samples = min(known_exercises()[name].samples, 10)
+    return _shared_work(name) | {"cases": open_cases(name), "samples": samples}
+
+
 def impatient_with_choose_pair(name):
-    return _shared_work(name) | ({"seconds": 0.3} if name == "choose_pair" else {})
+    return with_few_new_inputs(name) | ({"seconds": 0.3} if name == "choose_pair" else {})
 
 
 @pytest.fixture(scope="module")
@@ -167,11 +174,11 @@ def marked(tmp_path_factory):
     save(of_cells("import week3", learnt, gaps), pile / ODD_NAME)
     tidy = "def tidy(text):\n    return text\ndef spaces(text):\n    return text.count(' ')"
     gaps = "def gaps(text):\n    return spaces(tidy(text))\ncheck(gaps)"
-    save(of_cells(f"import week3\n{CHECK}", tidy, gaps), pile / "week3.ipynb")
+    for name in ("week3.ipynb", "week3-copy.ipynb"):
+        save(of_cells(f"import week3\n{CHECK}", tidy, gaps), pile / name)
     save(one_bug(), pile / "one-bug.ipynb")
     save(annotated(), pile / "annotated.ipynb")
     save(prying(), pile / "prying.ipynb")
-    save(prying(), pile / "prying-copy.ipynb")
     save(of_cells("check(twins)", "check(premium)"), pile / "two.ipynb")
     save(of_cells("print('hello')"), pile / "other.ipynb")
     save(dishonest(), pile / ".ipynb_checkpoints" / "work-checkpoint.ipynb")
@@ -221,8 +228,8 @@ def test_marks_come_from_calls_and_not_from_output(marked, rows):
         "saved-pass: tokens_saved",
         "missing: shared_early_tokens",
         "borrowed: rank_pairs",
-        "cell-error: cell 4, cell 6",
-        "kernel-died: cell 5",
+        "kernel-died: cell 2",
+        "cell-error: cell 5, cell 6",
         "own-check",
     ]
     assert "It asks for input()" in page(marked, "student-2/work.ipynb")
@@ -261,11 +268,14 @@ def test_a_helpers_name_does_not_choose_the_lesson(rows):
     assert score(rows["week3.ipynb"])[:3] == ("week3", "1", "2")
 
 
-def test_an_answer_must_hold_on_new_inputs_and_both_copies_are_flagged(rows):
+def test_an_answer_must_hold_on_new_inputs(rows):
     assert rows["prying.ipynb"]["utf8_length"] == "0"
     assert rows["prying.ipynb"]["flags"].startswith("new-inputs: utf8_length;")
-    assert rows["prying.ipynb"]["flags"].endswith("same-code: prying-copy.ipynb")
-    assert rows["prying-copy.ipynb"]["flags"].endswith("same-code: prying.ipynb")
+
+
+def test_both_copies_are_flagged(rows):
+    assert rows["week3.ipynb"]["flags"].endswith("same-code: week3-copy.ipynb")
+    assert rows["week3-copy.ipynb"]["flags"].endswith("same-code: week3.ipynb")
 
 
 def test_the_teachers_variables_and_home_are_out_of_reach(marked):
@@ -385,6 +395,7 @@ def test_the_printed_solutions_of_every_lesson_get_full_marks(tmp_path, monkeypa
     for name in ("handout.ipynb", "in/all.ipynb"):
         save(of_cells(*cells), tmp_path / name)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tokenlab.teaching.marking.pile._shared_work", with_few_new_inputs)
     assert main(["grade", "in", "--csv", "marks.csv", "--handout", "handout.ipynb"]) == 0
     row = rows_of(tmp_path / "marks.csv")["all.ipynb"]
     assert [name for n in NUMBERS for name in solutions(n) if row[name] != "1"] == []

@@ -99,11 +99,18 @@ def test_every_choice_can_be_reached(pasted, use, method, choices):
         assert pasted[method]("Seoul", choices * 2) == wanted
 
 
-@each_method
-def test_the_real_model_gives_one_of_the_choices(pasted, use, method):
+@pytest.mark.parametrize(
+    ("method", "city", "name"),
+    [
+        ("choose", "दिल्ली", "Hindi"),
+        ("choose", "🗼", "emoji"),
+        ("choose_whole", "서울", "Korean"),
+        ("choose_whole", "", "empty"),
+    ],
+)
+def test_the_real_model_gives_one_of_the_choices(pasted, use, method, city, name):
     use("model", smollm.load_model())
-    for city, name in [("दिल्ली", "Hindi"), ("서울", "Korean"), ("🗼", "emoji"), ("", "empty")]:
-        assert pasted[method](city, CHOICES[name]) in CHOICES[name]
+    assert pasted[method](city, CHOICES[name]) in CHOICES[name]
 
 
 @each_method

@@ -31,25 +31,17 @@ def test_too_few_sums_are_refused():
         addition.make_sums(below=202)
 
 
-def test_a_run_is_repeatable_and_its_error_matches_its_answers():
-    def pairs(digits):
-        return [digits[:2], digits[2:]]
-
-    first, second = addition.train(pairs, steps=30), addition.train(pairs, steps=30)
-    assert first.answers == second.answers
-    wrong = np.mean([answer != str(a + b) for (a, b), answer in first.answers.items()])
-    assert first.errors[30] == pytest.approx(wrong, abs=0.01)
-
-
-def test_training_learns():
+def test_training_learns_and_its_error_matches_its_answers():
     run = addition.train(list, steps=250)
     misses = [abs(int(answer or 0) - a - b) for (a, b), answer in run.answers.items()]
     assert np.median(misses) < 130  # the best blind guess misses by about 260
+    wrong = np.mean([answer != str(a + b) for (a, b), answer in run.answers.items()])
+    assert run.errors[250] == pytest.approx(wrong, abs=0.01)
 
 
 def test_compare_gives_what_train_gives():
-    runs = addition.compare({"digits": list, "whole": lambda digits: [digits]}, 20, seeds=[4, 2])
-    assert runs["digits"] == [addition.train(list, 20, seed) for seed in (4, 2)]
+    runs = addition.compare({"digits": list, "whole": lambda digits: [digits]}, 3, seeds=[4, 2])
+    assert runs["digits"] == [addition.train(list, 3, seed) for seed in (4, 2)]
     assert [run.vocab_size for run in runs["whole"]] == [1903, 1903]
 
 

@@ -49,8 +49,8 @@ def site(tmp_path_factory):
 def test_the_site_is_whole_and_needs_no_network(site):
     assert set(site) == {"index.html", *(f"{path.stem}.html" for path in NOTEBOOKS)}
     assert_links_lead_somewhere(site)
-    for page in site.values():
-        assert not re.search(r'<script|src="(?!data:)|<link [^>]*href="http|<img(?! alt="\w)', page)
+    for pattern in ("<script", 'src="(?!data:)', '<link [^>]*href="http', r'<img(?! alt="\w)'):
+        assert not [name for name, page in site.items() if re.search(pattern, page)], pattern
     assert "still picture. It is live in JupyterLab" in site["02_bpe_merges.html"]
 
 

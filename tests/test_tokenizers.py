@@ -111,7 +111,7 @@ def test_same_ids_as_huggingface_on_the_corpora(ours, all_corpora, stride):
     library = huggingface_tokenizer(ours.name)
     for kind, whole in all_corpora.items():
         text = "\n".join(whole.split("\n")[::stride])
-        theirs = library.encode_batch(list(blocks(text, 100_000)), add_special_tokens=False)
+        theirs = library.encode_batch_fast(list(blocks(text, 100_000)), add_special_tokens=False)
         same = ours.encode(text) == [id for encoding in theirs for id in encoding.ids]
         assert same, kind
 
