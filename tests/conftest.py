@@ -2,6 +2,7 @@ import functools
 import gc
 
 import pytest
+from hand_ins import lessons
 from hypothesis import HealthCheck, settings
 
 from tokenlab import BPE, corpora
@@ -28,6 +29,14 @@ def one_thread(monkeypatch):
     """Tests run side by side, so a library's extra threads would only spin as they wait."""
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     monkeypatch.setenv("RAYON_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="module")
+def lessons_read_once():
+    """For marking, which reads them all each time that it starts."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("tokenlab.teaching.marking.pile.published_lessons", lessons)
+        yield
 
 
 @pytest.fixture(scope="session")

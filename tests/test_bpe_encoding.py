@@ -35,7 +35,8 @@ def test_same_ids_as_tiktoken_on_the_corpora(name, pretrained, all_corpora):
 
 @given(text=tricky_text)
 def test_same_ids_as_tiktoken_on_tricky_text(pretrained, text):
-    for name, sample in product(ENCODINGS, (text, text * 20)):
+    repeats = 3 if "<|endoftext|>" in text else 20  # no piece grows past a special token
+    for name, sample in product(ENCODINGS, (text, text * repeats)):
         ours, theirs = pretrained(name), tiktoken_for(name)
         ids = theirs.encode_ordinary(sample)
         with_specials = theirs.encode(sample, allowed_special="all")

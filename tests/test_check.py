@@ -301,9 +301,8 @@ def test_an_answer_behaves_as_it_does_in_the_notebook(monkeypatch):
 
 def test_a_new_variable_needs_no_new_process_and_a_removed_one_is_gone(monkeypatch):
     """Libraries set variables as they are imported, and a new process loads everything again."""
-    answer = written(
-        "import os\ndef utf8_length(text):\n    print(os.getpid(), os.environ.get('MINE'))"
-    )
+    exercise([1])(named("looks", lambda n: None))
+    answer = written("import os\ndef looks(n):\n    print(os.getpid(), os.environ.get('MINE'))")
 
     def seen():
         return re.search(r"Printed: (\d+) (\w+)", check(answer).plain).groups()

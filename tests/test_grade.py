@@ -22,6 +22,7 @@ from tokenlab.teaching.marking.needed_cells import needed_cells
 from tokenlab.teaching.marking.pile import Pile, _shared_work
 from tokenlab.workbook.record import text_hash
 
+pytestmark = pytest.mark.usefixtures("lessons_read_once")
 CHECK = "from tokenlab import check"
 NUMBERS = [path.name[:2] for path in LESSONS[1:]]
 ODD_NAME = "=SUM(A1) <i>Łódź 猫.ipynb" if os.name == "posix" else "=SUM(A1) Łódź 猫.ipynb"

@@ -19,6 +19,7 @@ from tokenlab.cli import main
 from tokenlab.data.cache import data_folder
 from tokenlab.teaching.marking import report_files, running
 
+pytestmark = pytest.mark.usefixtures("lessons_read_once")
 CHECK, RIGHT = "from tokenlab import check", solutions("01")["utf8_length"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses signals")
 

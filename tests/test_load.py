@@ -23,7 +23,6 @@ from tokenlab import BPE, corpora, languages, load, playground, show
 from tokenlab.cli import main
 from tokenlab.data.cache import fetch
 from tokenlab.tokenizing import counting, loading
-from tokenlab.tokenizing.huggingface_adapter import huggingface_tokenizer
 from tokenlab.tokenizing.tiktoken_adapter import tiktoken_encoding
 
 TEXT = "The café's 🦔 costs 12345 yen.\n\n    नमस्ते"
@@ -112,8 +111,12 @@ def test_fallback_tokens_show_their_real_bytes():
     assert [token.bytes for token in tokens] == ["▁a".encode(), b"\xf0", b"\x9f", b"\xa6", b"\x94"]
 
 
+def byte_level():
+    return BPE.train(TEXT, 280, special_tokens=["<|im_end|>"]).to_huggingface()
+
+
 def test_an_added_token_is_plain_text_and_special_only_if_it_says_so():
-    theirs = huggingface_tokenizer("smollm2")
+    theirs = byte_level()
     theirs.add_tokens(["café au lait"])
     ours = load(theirs)
     assert [token.bytes.decode() for token in ours.tokenize("café au lait")] == ["café au lait"]
@@ -121,10 +124,10 @@ def test_an_added_token_is_plain_text_and_special_only_if_it_says_so():
 
 
 def test_an_added_word_decodes_as_it_is_and_an_added_letter_spoils_no_byte():
-    theirs = huggingface_tokenizer("smollm2")
+    theirs = byte_level()
     theirs.add_tokens(["Straße", "é"])  # é is also how the vocabulary spells the first byte of 鲁
     ours, text = load(theirs), "Die Straße, 鲁 🦔Straße"
-    assert ours.encode(text).count(49_152) == 2 and ours.decode(ours.encode(text)) == text
+    assert ours.encode(text).count(280) == 2 and ours.decode(ours.encode(text)) == text
 
 
 def configured(folder, config):

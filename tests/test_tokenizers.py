@@ -133,9 +133,9 @@ def test_an_unknown_character_is_never_dropped(kind):
         assert kind.train("", 10).encode("x") == [0]
 
 
-@pytest.mark.parametrize("kind", ["WordPiece", "Unigram"])
-def test_training_does_not_depend_on_hash_order(kind):
-    program = f"import tokenlab; print(tokenlab.{kind}.train({OTTER!r}, 45).vocabulary())"
+def test_training_does_not_depend_on_hash_order():
+    program = "from tokenlab import Unigram, WordPiece\nfor kind in Unigram, WordPiece:\n"
+    program += f"    print(kind.train({OTTER!r}, 45).vocabulary())"
     results = {
         subprocess.check_output(
             [sys.executable, "-c", program], env=os.environ | {"PYTHONHASHSEED": seed}

@@ -3,10 +3,12 @@
 import ast
 import inspect
 import textwrap
+from functools import cache
 
 from tokenlab.checking.definition import Answer
 
 
+@cache
 def solution_code(solution: Answer) -> str:
     """The function as our reader would write it: no decorator, docstring or annotations."""
     source = textwrap.dedent(inspect.getsource(solution))
