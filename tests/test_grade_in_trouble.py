@@ -45,11 +45,11 @@ def test_marking_goes_on_past_runaway_cells_and_blames_no_other(grade, monkeypat
     monkeypatch.setattr(running, "PATIENCE", 0.5)
     monkeypatch.setattr(running, "MEMORY_LIMIT", 150_000_000)
     endless = [
-        "import signal, time\nsize = len\n"
+        "import signal, time\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\ntime.sleep(99)",
+        "size = len\n"
         "for n in range(200_000, 201_000):\n"
         "    display({'text/plain': 'x' * n}, raw=True); print('x' * n)\n"
         "while True: pass",
-        "signal.signal(signal.SIGINT, signal.SIG_IGN)\ntime.sleep(99)",
         "def utf8_length(text):\n    return size(text.encode())\ncheck(utf8_length)",
     ]
     hungry = ["import time\nhoard = b'x' * 150_000_000\ntime.sleep(99)", RIGHT]

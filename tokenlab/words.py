@@ -3,9 +3,6 @@
 from collections import Counter
 from typing import Self
 
-from nltk.tokenize import NLTKWordTokenizer, PunktSentenceTokenizer
-from nltk.tokenize.punkt import PunktParameters
-
 from tokenlab._support.input_checks import check_vocab_size, checked_text
 from tokenlab.tokenizing.word_by_word import WordByWord
 
@@ -18,6 +15,10 @@ _ABBREVIATIONS = {"dr", "mr", "mrs", "ms", "prof", "st", "jr", "vs", "e.g", "i.e
 
 def split_words(text: str) -> list[str]:
     """NLTK's words and punctuation marks, each exactly as it stands in `text`."""
+    # Slow to import, and marking lesson 01 needs none of it.
+    from nltk.tokenize import NLTKWordTokenizer, PunktSentenceTokenizer
+    from nltk.tokenize.punkt import PunktParameters
+
     cutter = NLTKWordTokenizer()
     known = PunktParameters()
     known.abbrev_types = _ABBREVIATIONS
