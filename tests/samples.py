@@ -2,6 +2,7 @@
 
 import contextlib
 import linecache
+import random
 import re
 import time
 import warnings
@@ -28,6 +29,14 @@ _PARTS = [
 ]
 _ANY = strategies.characters(exclude_categories=["Cs"])  # but half of a surrogate pair
 tricky_text = strategies.lists(strategies.sampled_from(_PARTS) | _ANY, max_size=40).map("".join)
+
+
+def long_tricky_text(parts):
+    """Nearly every two of those parts meet in it, which short texts leave to chance."""
+    generator = random.Random(0)
+    times = generator.choices([1, 2, 3, 20], weights=[40, 4, 2, 1], k=parts)
+    return "".join(generator.choice(_PARTS) * each for each in times)
+
 
 # A right answer to lesson 14's step 5, for the tests that train on real text again and again.
 QUICK_TRAINER = """

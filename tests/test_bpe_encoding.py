@@ -6,8 +6,14 @@ from itertools import chain, product
 
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
-from samples import ENCODINGS, numpy_routes, tiktoken_for, train_quietly, tricky_text
+from samples import (
+    ENCODINGS,
+    long_tricky_text,
+    numpy_routes,
+    tiktoken_for,
+    train_quietly,
+    tricky_text,
+)
 
 from tokenlab import BPE, load
 from tokenlab.bpe.fast import encode as fast_encode
@@ -35,16 +41,24 @@ def test_same_ids_as_tiktoken_on_the_corpora(name, pretrained, all_corpora):
 
 @given(text=tricky_text)
 def test_same_ids_as_tiktoken_on_tricky_text(pretrained, text):
-    repeats = 3 if "<|endoftext|>" in text else 20  # no piece grows past a special token
-    for name, sample in product(ENCODINGS, (text, text * repeats)):
+    usual = contextlib.nullcontext
+    ways = [(text, usual), (text * 20, usual), (text, numpy_routes)]
+    for name, (sample, route) in product(ENCODINGS, ways):
         ours, theirs = pretrained(name), tiktoken_for(name)
-        ids = theirs.encode_ordinary(sample)
-        with_specials = theirs.encode(sample, allowed_special="all")
-        assert ours.decode(ids) == sample
-        for route in (contextlib.nullcontext, numpy_routes):
-            with route():
-                assert ours.encode(sample) == ids, name
-                assert ours.encode(sample, True) == with_specials, name
+        with route():
+            assert ours.encode(sample) == theirs.encode_ordinary(sample), name
+            assert ours.encode(sample, True) == theirs.encode(sample, allowed_special="all"), name
+            assert ours.decode(theirs.encode_ordinary(sample)) == sample
+
+
+@pytest.mark.parametrize("name", ENCODINGS)
+def test_same_ids_and_pieces_on_a_long_tricky_text(name, pretrained):
+    text = long_tricky_text(30_000)
+    same = pretrained(name).encode(text) == tiktoken_for(name).encode_ordinary(text)
+    assert same
+    # A wrong cut shows in the ids only if some token would have crossed it.
+    (pieces,) = fast_split.distinct_pieces(text, PATTERNS[name])
+    assert set(pieces.distinct.strings()) == {piece.encode() for piece in split(text, name)}
 
 
 @pytest.mark.parametrize("name", ["gpt2", "cl100k_base", "o200k_base"])
@@ -130,13 +144,12 @@ def test_round_trip_under_patterns_with_gaps_or_groups(text):
         assert "".join(split(text, pattern)) == text == bpe.decode(bpe.encode(text)), pattern
 
 
-@given(st.lists(tricky_text, min_size=1, max_size=30))
-def test_blocks_do_not_change_the_ids(pretrained, parts):
-    text = "a b".join(parts) * 20
-    with numpy_routes(), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(fast_split, "BLOCK_SIZE", 500)
-        patch.setattr(fast_split, "SLICE_SIZE", 50)
-        assert pretrained("o200k_base").encode(text) == load("o200k_base").encode(text)
+def test_blocks_do_not_change_the_ids(pretrained, monkeypatch):
+    text = long_tricky_text(15_000)
+    monkeypatch.setattr(fast_split, "BLOCK_SIZE", 100)
+    monkeypatch.setattr(fast_split, "SLICE_SIZE", 50)
+    same = pretrained("o200k_base").encode(text) == load("o200k_base").encode(text)
+    assert same
 
 
 @pytest.mark.parametrize("specials", [["<a>", "<a><b>"], ["<a><b>", "<a>"]])
