@@ -17,6 +17,7 @@ from tokenlab.cli import main
 from tokenlab.workbook import record, source, updating
 from tokenlab.workbook.cells import Node, new_cell, tags
 from tokenlab.workbook.merging import BOTH_CHANGED, merged
+from tokenlab.workbook.syllabus import exercises_in
 
 START, ONE, TWO = (path.name for path in LESSONS[:3])
 
@@ -251,3 +252,9 @@ def test_a_pass_stays_while_the_answer_is_unchanged(course, monkeypatch):
 def test_status_says_when_there_is_no_workbook(course, capsys):
     assert main(["status"]) == main(["status", "--dir", "nowhere"]) == 1
     assert "no lessons in nowhere" in capsys.readouterr().err
+
+
+def test_an_exercise_is_set_by_a_def_or_a_lambda_of_its_whole_name():
+    code = "def one(x): pass\ntwo = lambda x: x\ndef three_more(x): pass\nmy_four = lambda x: x\n"
+    code += "check(one)\ncheck(two)\ncheck(three)\ncheck(four)"
+    assert list(exercises_in([new_code_cell(code)])) == ["one", "two"]
