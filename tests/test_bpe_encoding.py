@@ -45,10 +45,11 @@ def test_same_ids_as_tiktoken_on_tricky_text(pretrained, text):
     ways = [(text, usual), (text * 20, usual), (text, numpy_routes)]
     for name, (sample, route) in product(ENCODINGS, ways):
         ours, theirs = pretrained(name), tiktoken_for(name)
+        ids = theirs.encode_ordinary(sample)
+        assert ours.decode(ids) == sample
         with route():
-            assert ours.encode(sample) == theirs.encode_ordinary(sample), name
+            assert ours.encode(sample) == ids, name
             assert ours.encode(sample, True) == theirs.encode(sample, allowed_special="all"), name
-            assert ours.decode(theirs.encode_ordinary(sample)) == sample
 
 
 @pytest.mark.parametrize("name", ENCODINGS)

@@ -31,11 +31,6 @@ train_once = functools.cache(train_on)
 def train_on(texts, merge_count, trainer):
     return train_once(tuple(texts), merge_count, trainer)
 """
-# test_grade.py has the same printed solutions judged, in the same lesson.
-EVERY_STEP_PASSES = """
-from tokenlab.checking import steps
-steps.run_guarded = lambda judging: steps.Outcome("passed", "")
-"""
 
 
 @pytest.fixture(scope="module")
@@ -43,14 +38,13 @@ def vocabulary():
     return token_ids("cl100k_base")
 
 
-def run_lesson(folder, answers, added):
+def run_lesson(folder, answers):
     """Run the notebook with each step's code replaced. Returns each cell's output, by id."""
     notebook = nbformat.read(LESSON, 4)
     runs_no_answer = ("sweep", "work", "contest-search")  # nbval runs these
     notebook.cells = [cell for cell in notebook.cells if not cell.id.startswith(runs_no_answer)]
     cells = {cell.id: cell for cell in notebook.cells}
-    for id, code in (added | {"train-on": TRAIN_ONCE}).items():
-        cells[id].source += code
+    cells["train-on"].source += TRAIN_ONCE
     for name in STEPS:
         printed = re.search(r"(?s)```python\n(.*?)```", cells[f"{name}-solution"].source)[1]
         cells[f"{name}-exercise"].source = f"{answers.get(name, printed)}\ncheck({name})"
@@ -64,9 +58,9 @@ def run_lesson(folder, answers, added):
 
 def test_with_right_answers_every_part_ends_as_the_text_says(tmp_path):
     """test_grade.py runs the printed `learn_merges`, in the contest too."""
-    score = "\nprint(len(encode_text(articles(held_out=True)[my_language], my_winner)), 'tokens')"
-    added = {"set-up": EVERY_STEP_PASSES, "contest-playground": score}
-    said = run_lesson(tmp_path, {"learn_merges": QUICK_TRAINER}, added)
+    said = run_lesson(tmp_path, {"learn_merges": QUICK_TRAINER})
+    assert [name for name in STEPS if ": passed." not in said[f"{name}-exercise"]] == []
+    assert "same as tiktoken's" in said["encode_like_gpt4-exercise"]
     assert "b'e '" in said["payoff-1"] and "b'the '" in said["payoff-1"]
     assert "b'\\xf0', b'\\x9f'" in said["payoff-2"] and "🦔" in said["payoff-2"]
     _, by_lines, by_pieces = said["payoff-3"].splitlines()
@@ -76,7 +70,7 @@ def test_with_right_answers_every_part_ends_as_the_text_says(tmp_path):
         assert said[f"payoff-{part}"].count("True") == claims, said[f"payoff-{part}"]
     assert not re.search("False|Please solve|Using ours", "".join(said.values()))
     assert len((tmp_path / "my_vocabulary.tiktoken").read_text().splitlines()) == 456
-    assert "830 tokens" in said["contest-playground"]  # as with BPE.train, in the sweep
+    assert "Yours: 830 tokens" in said["beat_gpt4-exercise"]  # as with BPE.train, in the sweep
     assert "Wrote my_tokenizer.py, with the plain trainer" in said["keep-file"]
     assert "Wrote my_tokenizer.py, with the fast trainer" in said["keep-fast-file"]
     assert "mine" in said["keep-playground"] and "mine" in said["contest-playground"]
@@ -86,7 +80,7 @@ def test_with_right_answers_every_part_ends_as_the_text_says(tmp_path):
 def test_a_stuck_learner_can_go_on_with_ours_in_a_kernel(tmp_path):
     (line,) = re.findall(r"from \S+ import join_pair", LESSON.read_text(encoding="utf-8"))
     stuck = "def join_pair(tokens, pair):\n    return tokens\n"
-    said = run_lesson(tmp_path, {"join_pair": stuck + line}, {})
+    said = run_lesson(tmp_path, {"join_pair": stuck + line})
     assert [name for name in STEPS if ": passed." not in said[f"{name}-exercise"]] == ["join_pair"]
     assert "This is our function" in said["join_pair-exercise"]
     assert "Using ours for: step 4 (join_pair)." in said["payoff-5"]
@@ -289,8 +283,7 @@ def test_joining_one_place_at_a_time_is_right_too():
     names = learner()
     names["encode_piece"] = encode_piece
     for name in ("encode_piece", "encode_text", "encode_like_gpt4"):
-        assert (outcome := judged(name, names[name])).status == "passed"
-    assert "same as tiktoken's" in outcome.message
+        assert judged(name, names[name]).status == "passed"
 
 
 def test_looping_over_the_vocabulary_is_named_before_it_runs_out_of_time():
