@@ -126,15 +126,16 @@ class Notebook:
 
     def cell(self, id):
         """Select the cell with this id, scroll to it, and return its place on the page."""
-        self.page.evaluate(
-            """async id => {
-                const notebook = jupyterapp.shell.currentWidget.content;
-                notebook.activeCellIndex = notebook.widgets.findIndex(c => c.model.id === id);
-                await notebook.scrollToItem(notebook.activeCellIndex, 'center');
-            }""",
-            id,
-        )
-        return self.panel().locator(".jp-Cell.jp-mod-active")
+        notebook = "jupyterapp.shell.currentWidget.content"
+        index = self.page.evaluate(f"{notebook}.widgets.map(cell => cell.model.id)").index(id)
+        self.select(index)
+        # JupyterLab adds cells in idle moments. Its scroll waits ten seconds for one, and then
+        # returns as if it had scrolled.
+        self.page.wait_for_function(f"{notebook}.activeCell.node.isConnected")
+        self.page.evaluate(f"index => {notebook}.scrollToItem(index, 'center')", index)
+        cell = self.panel().locator(".jp-Cell.jp-mod-active")
+        in_sight(cell)
+        return cell
 
     def panel(self):
         return self.page.locator("#" + self.page.evaluate("jupyterapp.shell.currentWidget.id"))
