@@ -1,6 +1,7 @@
 """`check` and `exercise`, as learners and teachers use them."""
 
 import copy
+import html
 import itertools
 import linecache
 import re
@@ -19,9 +20,10 @@ from samples import PROJECT, ends, judged, written
 
 from tokenlab import check, cost, exercise, load
 from tokenlab.bpe.plain import merge_pair
-from tokenlab.checking import definition, guard
-from tokenlab.checking.definition import ExerciseError, known_exercises
+from tokenlab.checking import definition, guard, results
+from tokenlab.checking.definition import ExerciseError, Outcome, known_exercises
 from tokenlab.checking.diagnosis import UNEXPLAINED
+from tokenlab.checking.feedback import feedback
 from tokenlab.exercises.lessons import lesson02, lesson04, lesson05, lesson08, lesson11
 from tokenlab.exercises.lessons.lesson13 import part4_revision
 
@@ -207,6 +209,24 @@ def test_a_crash_gets_advice_and_the_learners_own_line(answer, said, line):
 def test_what_was_printed_for_the_failing_input_is_shown_once():
     feedback = check(named("utf8_length", lambda text: print("saw", text) or len(text)))
     assert feedback.plain.count("saw") == 1 and "Printed: saw é" in feedback.plain
+
+
+def test_a_message_shows_its_code_as_code():
+    for name, each in known_exercises().items():
+        for message in each.mistakes:
+            shown = feedback(name, Outcome("not yet", message)).html
+            assert "`" not in shown and shown.count("<code>") * 2 == message.count("`"), message
+    shown = check(named("utf8_length", lambda: 1)).html
+    assert "Start it with <code><bdi>def utf8_length(text):</bdi></code>" in shown
+
+
+@pytest.mark.parametrize("value", ["a `b` c", b"`b`", "it's `b`", "'\" `<b>`\\", "`b` " * 200])
+@pytest.mark.parametrize("message", ["The lesson's `f` gives {}.", "Is `{}` right?", "{}: `f`"])
+def test_a_value_in_a_message_keeps_its_backticks(message, value):
+    value = results.shown(value)
+    shown = feedback("f", Outcome("not yet", message.format(value))).html
+    assert html.escape(value) in shown
+    assert shown.count("<code>") == 1 or value.endswith("…")  # whose end cannot be told
 
 
 def test_lambdas_wrong_names_and_markup():

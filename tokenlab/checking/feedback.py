@@ -8,7 +8,7 @@ from tokenlab._support.legible import one_line
 from tokenlab.checking import passes
 from tokenlab.checking.definition import Answer, Exercise, Outcome, exercise_named, known_exercises
 from tokenlab.checking.steps import assess
-from tokenlab.views.markup import GREY, View, banner, literal
+from tokenlab.views.markup import GREY, View, banner, literal, with_code
 
 Examiner = Callable[[Exercise, Answer, bool | None], Outcome]
 
@@ -81,7 +81,7 @@ def _name_of(function: Answer) -> str:
 def feedback(name: str, outcome: Outcome) -> Feedback:
     mark, colour = _LOOKS[outcome.status]
     heading = f"{mark} {name}: {outcome.status}."
-    markup = f"<b>{literal(heading)}</b> {literal(outcome.message)}"
+    markup = f"<b>{literal(heading)}</b> {with_code(outcome.message)}"
     plain = one_line(f"{heading} {outcome.message}")
     for label, value in outcome.facts.items():
         lines = value.expandtabs().split("\n") if label == "Printed" else [value]

@@ -16,6 +16,8 @@ GREY = "#808080"  # readable on both the light and the dark theme
 TINTS = ("#bfe0f5", "#fbdca0", "#b5e6d5", "#f0cde1", "#f7f2a8")
 STILL_PICTURE = "a still picture. To use it, run the first code cell, and then this one."
 _NUMERIC = re.compile(r"[-+<$]?[\d,.]+ ?[%×]?")
+_STRING = r"""(?:'(?:\\.|[^'\\])*+'?|"(?:\\.|[^"\\])*+"?)"""  # a long one lacks its end
+_STRING_OR_CODE = re.compile(rf"""(?<!\w)b?{_STRING}|`((?:{_STRING}|[^`'"])++)`""")
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,6 +38,16 @@ class View:
 def literal(text: str) -> str:
     """HTML that shows `text` as it is, apart from the direction of what surrounds it."""
     return f"<bdi>{html.escape(one_line(text))}</bdi>"
+
+
+def with_code(message: str) -> str:
+    """As `literal`, with code in place of `backticks`. A quoted value keeps its own backticks."""
+    text, parts, done = one_line(message), [], 0
+    for found in _STRING_OR_CODE.finditer(text):
+        if found[1]:
+            parts += [html.escape(text[done : found.start()]), f"<code>{literal(found[1])}</code>"]
+            done = found.end()
+    return f"<bdi>{''.join(parts)}{html.escape(text[done:])}</bdi>"
 
 
 def chip(label: str, colour: str, below: str = "", title: str = "") -> str:

@@ -11,7 +11,7 @@ from tokenlab._support.legible import one_line
 from tokenlab.checking.definition import Flag, Outcome
 from tokenlab.checking.feedback import feedback
 from tokenlab.teaching.marking.marks import Marks
-from tokenlab.views.markup import View, literal
+from tokenlab.views.markup import View, literal, with_code
 
 COMMONEST = 3  # mistakes shown for each exercise
 OPENING = (
@@ -105,7 +105,7 @@ def _exercise_rows(group: list[Marks]) -> Iterator[list[str]]:
             continue
         mistakes = Counter(_kind(each) for each in outcomes if each.status != "passed")
         passed = len(outcomes) - mistakes.total()
-        listed = [f"<b>{n}×</b> {literal(said)}" for said, n in mistakes.most_common(COMMONEST)]
+        listed = [f"<b>{n}×</b> {with_code(said)}" for said, n in mistakes.most_common(COMMONEST)]
         if others := sum(n for _, n in mistakes.most_common()[COMMONEST:]):
             listed.append(f"<b>{others}×</b> Something else.")
         yield [
