@@ -132,14 +132,12 @@ def test_a_lesson_opens_where_it_was_left(open_file):
 
 @pytest.mark.opt_in("thorough")
 def test_a_link_to_the_primer_opens_at_its_section(browser, lab):
-    from playwright.sync_api import expect
-
     cells = nbformat.read(LESSONS[14], 4).cells
     notebook = Notebook(browser, *lab[:2], LESSONS[14].name)
     linking = next(c for c in cells if "primer.ipynb#Regular" in c.source and not tags(c))
     notebook.cell(linking.id).locator("a[href*='Regular-expressions']").first.click()
     notebook.wait_for_file("primer.ipynb")
-    expect(notebook.page.get_by_role("heading", name="Regular expressions")).to_be_in_viewport()
+    in_sight(notebook.page.get_by_role("heading", name="Regular expressions"))
     notebook.close()
 
 

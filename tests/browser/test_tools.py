@@ -7,7 +7,7 @@ import sys
 
 import nbformat
 import pytest
-from jupyter_driver import SCREEN, Notebook, pair_as_colab_does, published, shows
+from jupyter_driver import SCREEN, Notebook, in_sight, pair_as_colab_does, published, shows
 from samples import HOSTILE, LESSONS
 
 
@@ -126,13 +126,11 @@ def test_an_essay_can_be_read_to_its_end_and_edited(open_tool):
     assert tool.locator(".tl-token").count() < 2000  # of over 20,000
     assert notebook.page.evaluate(CELLS) == before
 
-    from playwright.sync_api import expect
-
     tool.locator("textarea").click()
     for place, word in [("Home", "Start"), ("End", "Finish")]:
         keyboard.press(f"Control+{place}")
         keyboard.type(word)
-        expect(tool.locator(".tl-text", has_text=word)).to_be_in_viewport(timeout=60_000)
+        in_sight(tool.locator(".tl-text", has_text=word))
 
 
 @pytest.mark.opt_in("thorough")
