@@ -19,7 +19,7 @@ from tokenlab import exercise
     example=("a b", 1),
     cases=["secret case"],
     generate=lambda random: "".join(random.choices("ab  ", k=12)),
-    mistakes={"You counted `<b>words</b>`.": lambda text: len(text.split())},
+    mistakes={"You counted <b>words</b>, with `split`.": lambda text: len(text.split())},
 )
 def gaps(text):
     """Count the spaces."""

@@ -21,11 +21,11 @@ from samples import PROJECT, ends, judged, written
 from tokenlab import check, cost, exercise, load
 from tokenlab.bpe.plain import merge_pair
 from tokenlab.checking import definition, guard, results
-from tokenlab.checking.definition import ExerciseError, Outcome, known_exercises
+from tokenlab.checking.definition import ExerciseError, known_exercises
 from tokenlab.checking.diagnosis import UNEXPLAINED
-from tokenlab.checking.feedback import feedback
 from tokenlab.exercises.lessons import lesson02, lesson04, lesson05, lesson08, lesson11
 from tokenlab.exercises.lessons.lesson13 import part4_revision
+from tokenlab.views.markup import with_code
 
 
 @pytest.fixture(autouse=True)
@@ -212,9 +212,9 @@ def test_what_was_printed_for_the_failing_input_is_shown_once():
 
 
 def test_a_message_shows_its_code_as_code():
-    for name, each in known_exercises().items():
+    for each in known_exercises().values():
         for message in each.mistakes:
-            shown = feedback(name, Outcome("not yet", message)).html
+            shown = with_code(message)
             assert "`" not in shown and shown.count("<code>") * 2 == message.count("`"), message
     shown = check(named("utf8_length", lambda: 1)).html
     assert "Start it with <code><bdi>def utf8_length(text):</bdi></code>" in shown
@@ -224,7 +224,7 @@ def test_a_message_shows_its_code_as_code():
 @pytest.mark.parametrize("message", ["The lesson's `f` gives {}.", "Is `{}` right?", "{}: `f`"])
 def test_a_value_in_a_message_keeps_its_backticks(message, value):
     value = results.shown(value)
-    shown = feedback("f", Outcome("not yet", message.format(value))).html
+    shown = with_code(message.format(value))
     assert html.escape(value) in shown
     assert shown.count("<code>") == 1 or value.endswith("…")  # whose end cannot be told
 

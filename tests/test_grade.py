@@ -322,7 +322,8 @@ def test_every_file_has_a_row_and_clutter_has_none(rows):
 def test_names_and_messages_stay_text(marked):
     assert (marked / "marks.csv").read_bytes().startswith(b'\xef\xbb\xbf"file","lesson","passed"')
     summary = (marked / "marks-summary.html").read_text(encoding="utf-8")
-    assert "<b>1×</b> <bdi>You counted <code><bdi>&lt;b&gt;words" in summary
+    assert "<b>1×</b> <bdi>You counted &lt;b&gt;words" in summary
+    assert "with <code><bdi>split</bdi></code>" in summary
     assert "Łódź 猫" in summary and "<i>" not in summary + page(marked, ODD_NAME)
 
 
